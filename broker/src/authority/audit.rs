@@ -4,7 +4,8 @@
 use std::{
     fs::{self, File},
     io::{self, Write},
-    os::unix::fs::OpenOptionsExt,
+    ops::Range,
+    os::unix::fs::{FileExt, OpenOptionsExt},
     path::PathBuf,
 };
 
@@ -14,6 +15,8 @@ use vmux_shared::clock;
 /// About 25,000 entries. The file before the current one is kept too.
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_FIELD_CHARS: usize = 200;
+/// Above the longest line that those fields make.
+const LINE_BYTES: u64 = 8 << 10;
 const KINDS: [&str; 2] = ["changes", "refusals"];
 
 pub struct Trail {
@@ -44,16 +47,8 @@ impl Trail {
 
     /// Newest first.
     pub fn list(&self, before: Option<u64>, limit: usize) -> Vec<AuditEntry> {
-        let parse = |line: &str| serde_json::from_str::<AuditEntry>(line).ok();
-        let mut entries = Vec::new();
-        for path in KINDS.iter().flat_map(|kind| self.files(kind)) {
-            let text = String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
-            let lines: Vec<&str> = text.lines().collect();
-            let end =
-                lines.partition_point(|line| parse(line).zip(before).is_none_or(|(entry, before)| entry.id < before));
-            let older = lines[..end].iter().rev().filter_map(|line| parse(line));
-            entries.extend(older.filter(|entry| before.is_none_or(|before| entry.id < before)).take(limit));
-        }
+        let files = KINDS.iter().flat_map(|kind| self.files(kind)).filter_map(|path| File::open(path).ok());
+        let mut entries: Vec<_> = files.flat_map(|file| latest(&file, before.unwrap_or(u64::MAX), limit)).collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.id));
         entries.truncate(limit);
         entries
@@ -61,5 +56,63 @@ impl Trail {
 
     fn files(&self, kind: &str) -> [PathBuf; 2] {
         ["jsonl", "1.jsonl"].map(|extension| self.folder.join(format!("audit-{kind}.{extension}")))
+    }
+}
+
+/// The file's last entries with an id below `before`. Ids rise through a file, so only those are read.
+fn latest(file: &File, before: u64, limit: usize) -> Vec<AuditEntry> {
+    let (mut low, mut high) = (0, file.metadata().map_or(0, |file| file.len()));
+    while high - low > LINE_BYTES {
+        let middle = low.midpoint(high);
+        match entries_in(&read(file, middle..middle + 2 * LINE_BYTES)).next() {
+            Some(entry) if entry.id < before => low = middle,
+            _ => high = middle,
+        }
+    }
+    let mut reach = 2 * LINE_BYTES;
+    loop {
+        let bytes = read(file, high.saturating_sub(reach)..high + LINE_BYTES);
+        let found: Vec<_> = entries_in(&bytes).rev().filter(|entry| entry.id < before).take(limit).collect();
+        if found.len() == limit || reach >= high {
+            return found;
+        }
+        reach *= 4;
+    }
+}
+
+fn read(file: &File, range: Range<u64>) -> Vec<u8> {
+    let mut bytes = vec![0; (range.end - range.start) as usize];
+    let length = file.read_at(&mut bytes, range.start).unwrap_or(0);
+    bytes.truncate(length);
+    bytes
+}
+
+/// A line that is cut, by the range or by a full disk, is passed over.
+fn entries_in(bytes: &[u8]) -> impl DoubleEndedIterator<Item = AuditEntry> {
+    bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_page_is_whole_whatever_the_lines_hold() {
+        let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(5));
+        let mut trail = Trail::open(folder.path().into());
+        for id in 1..=600 {
+            let path = "\u{1}".repeat(random.usize(0..400));
+            let status = if random.u8(..) < 40 { 403 } else { 200 };
+            trail.append(AuditEntry { pane: Some(path.clone()), path, status, ..AuditEntry::default() }).unwrap();
+            if id % 50 == 0 {
+                let mut file = File::options().append(true).open(&trail.files(KINDS[0])[0]).unwrap();
+                file.write_all(b"\n{\"id\":9").unwrap();
+            }
+        }
+        for _ in 0..60 {
+            let (before, limit) = (random.u64(1..620), random.usize(1..80));
+            let ids: Vec<_> = trail.list(Some(before), limit).iter().map(|entry| entry.id).collect();
+            assert_eq!(ids, Vec::from_iter((1..before.min(601)).rev().take(limit)), "before {before}");
+        }
     }
 }
