@@ -7,6 +7,7 @@ mod service;
 mod store;
 
 use std::{
+    collections::HashSet,
     path::PathBuf,
     sync::{Mutex, MutexGuard},
     time::Duration,
@@ -101,7 +102,8 @@ impl Authority {
         };
         let before = self.publisher.current().access.clone();
         let ended = &mut state.ended.credentials;
-        for mut credential in before.credentials.iter().filter(|known| !access.credentials.contains(known)).cloned() {
+        let live: HashSet<_> = access.credentials.iter().map(|credential| &credential.digest).collect();
+        for mut credential in before.credentials.iter().filter(|known| !live.contains(&known.digest)).cloned() {
             credential.grant.iter_mut().for_each(|grant| grant.expires_at = None);
             ended.insert(0, credential);
         }

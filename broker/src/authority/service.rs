@@ -73,6 +73,10 @@ fn add(contents: &mut Contents, grant: Grant) -> Result<IssuedToken, Status> {
 
 /// Takes the token out, and with it the codes that it minted.
 fn remove(contents: &mut Contents, name: &str) -> Result<Grant, Status> {
+    // A token can have no name, and a script's variable can be empty by accident.
+    if name.is_empty() {
+        return Err(Status::invalid_argument("give a token's id or name"));
+    }
     let matching = |by: fn(&Grant) -> &String| {
         (0..contents.tokens.len()).filter(|&index| by(&contents.tokens[index].grant) == name).collect::<Vec<_>>()
     };

@@ -1,6 +1,6 @@
 //! The file of named tokens and unspent pairing codes. It holds digests, never a secret.
 
-use std::path::PathBuf;
+use std::{fs::File, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -62,6 +62,8 @@ impl Store {
         let outcome = change(&mut contents)?;
         let json = serde_json::to_vec_pretty(&contents).unwrap_or_default();
         files::write_atomically(&self.path, &json).map_err(cannot_save)?;
+        // Until its folder is synced, a power cut could bring a revoked token back.
+        let _ = self.path.parent().map(|folder| File::open(folder)?.sync_all());
         self.contents = contents;
         Ok(outcome)
     }
