@@ -21,10 +21,18 @@ pub struct Live {
 }
 
 impl Live {
-    fn patched(settings: &Settings, patch: &Patch) -> Result<Self, String> {
-        let settings = patch::apply(settings, patch)?;
+    fn new(settings: Settings) -> Result<Self, String> {
         let patterns = Patterns::new(&settings.generic_prompt_patterns, &settings.error_patterns)?;
         Ok(Self { settings: settings.into(), patterns: patterns.into() })
+    }
+
+    /// Compiles the patterns only if they change: that takes longer than all the rest.
+    fn patched(&self, patch: &Patch) -> Result<Self, String> {
+        let (old, new) = (&self.settings, patch::apply(&self.settings, patch)?);
+        if (&old.generic_prompt_patterns, &old.error_patterns) == (&new.generic_prompt_patterns, &new.error_patterns) {
+            return Ok(Self { settings: new.into(), patterns: self.patterns.clone() });
+        }
+        Self::new(new)
     }
 }
 
@@ -37,7 +45,8 @@ pub struct Store {
 
 impl Store {
     pub fn load(Instance { config, paths, .. }: &Instance) -> Result<Self> {
-        let from_yaml = Live::patched(&patch::defaults(), &patch::from_config(config))
+        let from_yaml = patch::apply(&patch::defaults(), &patch::from_config(config))
+            .and_then(Live::new)
             .map_err(|problem| anyhow!("cannot load {}: {problem}", paths.config().display()))?;
         let path = paths.overlay();
         let context =
@@ -50,17 +59,13 @@ impl Store {
         if config.discovery.shells_by_flag {
             above.insert("include_shells".into(), true.into());
         }
-        let live = if above.is_empty() {
-            from_yaml
-        } else {
-            Live::patched(&from_yaml.settings, &above).map_err(anyhow::Error::msg).with_context(context)?
-        };
+        let live = from_yaml.patched(&above).map_err(anyhow::Error::msg).with_context(context)?;
         Ok(Self { path, overlay, live })
     }
 
     /// Applies and saves the patch, or changes nothing.
     pub fn patch(&mut self, patch: &Patch) -> Result<Live, Status> {
-        let live = Live::patched(&self.live.settings, patch).map_err(Status::invalid_argument)?;
+        let live = self.live.patched(patch).map_err(Status::invalid_argument)?;
         let (values, mut overlay) = (json!(live.settings), self.overlay.clone());
         overlay.extend(patch.keys().filter_map(|key| Some((key.clone(), values.get(key)?.clone()))));
         files::write_atomically(&self.path, format!("{:#}\n", json!(overlay)).as_bytes())

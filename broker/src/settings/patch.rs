@@ -1,5 +1,7 @@
 //! The rules for live settings. The YAML, the overlay and `PATCH /api/config` all pass through them.
 
+use std::collections::HashMap;
+
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use vmux_proto::{Kind, NamingMode, PaneOverride, Settings};
@@ -104,7 +106,7 @@ fn overrides(value: &Value) -> Result<Vec<PaneOverride>, String> {
     if items.len() > MAX_OVERRIDES {
         return Err(format!("can hold at most {MAX_OVERRIDES} items"));
     }
-    let mut kept: Vec<PaneOverride> = Vec::new();
+    let (mut kept, mut places) = (Vec::new(), HashMap::new());
     for item in items {
         let text = |key: &str| item[key].as_str().map(str::trim).filter(|text| !text.is_empty());
         let Some(target) = text("target") else { continue };
@@ -117,11 +119,11 @@ fn overrides(value: &Value) -> Result<Vec<PaneOverride>, String> {
             kind: truthy(&item["kind"]).then(|| typed::<Kind>(&item["kind"])).transpose()?.map(i32::from),
             star: truthy(&item["star"]) || truthy(&item["pin"]),
         };
-        let is_empty = entry.name.is_none() && entry.kind.is_none() && !entry.star;
-        match kept.iter_mut().find(|earlier| earlier.target == target) {
-            _ if is_empty => {}
-            Some(earlier) => *earlier = entry,
-            None => kept.push(entry),
+        if entry.name.is_some() || entry.kind.is_some() || entry.star {
+            match *places.entry(target).or_insert(kept.len()) {
+                place if place < kept.len() => kept[place] = entry,
+                _ => kept.push(entry),
+            }
         }
     }
     Ok(kept)
