@@ -13,7 +13,6 @@ use vmux_shared::{config::RootConfig, paths::Paths};
 
 use crate::naming::base_name;
 
-const MAX_LABEL_CHARS: usize = 80;
 const MAX_PATH_BYTES: usize = 4095;
 const MAX_CHILDREN: usize = 500;
 const MAX_RECENT: usize = 20;
@@ -32,7 +31,7 @@ impl Roots {
             let label = label.trim();
             let canonical = paths.resolve(given).canonicalize().ok().filter(|_| !given.as_os_str().is_empty());
             let fault = match canonical.as_deref().filter(|path| is_open(path)).and_then(Path::to_str) {
-                _ if !(1..=MAX_LABEL_CHARS).contains(&label.chars().count()) => {
+                _ if !(1..=RootConfig::MAX_LABEL_CHARS).contains(&label.chars().count()) => {
                     "it needs a label of 1 to 80 characters"
                 }
                 None => "it is not a readable directory",
@@ -101,11 +100,10 @@ impl Roots {
         let (path, root) = self.admit(given)?;
         let mut first: BinaryHeap<(String, String, String)> = BinaryHeap::new();
         for entry in fs::read_dir(&path).map_err(|_| unreadable())?.flatten() {
-            let (Ok(kind), Ok(name)) = (entry.file_type(), entry.file_name().into_string()) else { continue };
+            let Some(kind) = entry.file_type().ok().filter(|kind| kind.is_dir() || kind.is_symlink()) else { continue };
+            let Ok(name) = entry.file_name().into_string() else { continue };
             let key = name.to_lowercase();
-            let too_late =
-                first.len() > MAX_CHILDREN && first.peek().is_some_and(|last| (&last.0, &last.1) < (&key, &name));
-            if too_late || !(kind.is_dir() || kind.is_symlink()) {
+            if first.len() > MAX_CHILDREN && first.peek().is_some_and(|last| (&last.0, &last.1) < (&key, &name)) {
                 continue;
             }
             let child = if kind.is_dir() { Some(entry.path()) } else { entry.path().canonicalize().ok() };

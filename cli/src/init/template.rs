@@ -7,6 +7,7 @@ use std::{
 
 use serde_json::Value;
 use url::Url;
+use vmux_shared::config::RootConfig;
 
 pub struct Answers {
     pub port: u16,
@@ -35,7 +36,13 @@ pub fn render(answers: &Answers) -> String {
     }
     let mut seen = BTreeSet::new();
     for root in answers.roots.iter().filter(|root| seen.insert(*root)) {
-        let label: String = root.file_name().unwrap_or(root.as_os_str()).to_string_lossy().chars().take(80).collect();
+        let label: String = root
+            .file_name()
+            .unwrap_or(root.as_os_str())
+            .to_string_lossy()
+            .chars()
+            .take(RootConfig::MAX_LABEL_CHARS)
+            .collect();
         lines.push(format!("    - {{label: {}, path: {}}}", quoted(&label), quoted(&root.to_string_lossy())));
     }
     lines.push("  runtimes:".into());

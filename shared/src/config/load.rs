@@ -44,8 +44,12 @@ pub fn parse(text: &str) -> Result<Loaded> {
     });
     let key = track.path();
     let place = if key.iter().len() == 0 { String::new() } else { format!("`{key}`: ") };
-    let config = config.map_err(|error| anyhow!("{place}{error}"))?.unwrap_or_default();
-    let mut warnings: Vec<_> = unknown.iter().map(|key| unknown_key(key)).collect();
+    // Text copied from a web page has these, and no editor shows them.
+    let odd_space = text.lines().position(|line| line.contains('\u{a0}'));
+    let hint = odd_space.map(|index| format!("; line {} has a no-break space, which is no space to YAML", index + 1));
+    let hint = hint.unwrap_or_default();
+    let config = config.map_err(|error| anyhow!("{place}{error}{hint}"))?.unwrap_or_default();
+    let mut warnings: Vec<_> = unknown.iter().map(|key| unknown_key(key) + &hint).collect();
     if config.auto_naming.is_some() {
         warnings.push("`auto_naming` has no effect: `naming_mode: smart` uses the titles that agents generate".into());
     }
@@ -109,6 +113,30 @@ mod tests {
         for (warning, (key, nearest)) in warnings.iter().zip(expected) {
             assert!(warning.contains(&format!("`{key}`")) && warning.contains(&format!("`{nearest}`")), "{warning}");
         }
+    }
+
+    #[test]
+    fn a_public_url_without_its_scheme_is_refused() {
+        let message = parse("server: {public_url: 'desk.example:8787'}").err().unwrap().to_string();
+        assert!(message.contains("`server.public_url`") && message.contains("https://"), "{message}");
+    }
+
+    #[test]
+    fn a_no_break_space_is_named_as_the_cause() {
+        let error = parse("server:\n  host:\u{a0}::1\n").err().unwrap().to_string();
+        let warning = parse("server:\n\u{a0}\u{a0}port: 1\n").unwrap().warnings.concat();
+        assert!([error, warning].iter().all(|message| message.contains("line 2 has a no-break space")));
+    }
+
+    #[test]
+    fn reads_values_as_people_write_them() {
+        let text = "discovery: {auto: 0}\nagents: {retention_days: 7.0}\npush:\n  apns_key_path:\n  apns_key_id: 0012\n\
+            creation:\n  runtimes:\n    codex: codex -m 'a b'\n    claude: [claude, 007, no]\n    grok:\n";
+        let config = parse(text).unwrap().config;
+        assert_eq!((config.discovery.auto, config.agents.retention_days()), (Some(false), 7));
+        assert_eq!(config.push.apns_key_id, "0012");
+        let commands: Vec<_> = config.creation.runtimes.values().map(|command| command.0.join("|")).collect();
+        assert_eq!(commands, ["codex|-m|a b", "claude|007|no", ""]);
     }
 
     #[test]

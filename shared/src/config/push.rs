@@ -8,9 +8,13 @@ use super::{Secret, lenient};
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default)]
 pub struct PushConfig {
+    #[serde(deserialize_with = "lenient::or_default")]
     pub apns_key_path: PathBuf,
+    #[serde(deserialize_with = "lenient::or_default")]
     pub apns_key_id: String,
+    #[serde(deserialize_with = "lenient::or_default")]
     pub apns_team_id: String,
+    #[serde(deserialize_with = "lenient::or_default")]
     pub apns_topic: String,
     pub environment: ApnsEnvironment,
     /// Replaces the Apple host that `environment` selects.

@@ -1,10 +1,10 @@
 use std::{fs, net::IpAddr, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use url::Url;
 
-use super::lenient;
+use super::{HttpUrl, lenient};
 use crate::paths::Paths;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -18,6 +18,7 @@ pub struct ServerConfig {
     /// Holds the token, where `token` is not set.
     pub token_file: Option<PathBuf>,
     /// The origin that a proxy serves us under.
+    #[serde(deserialize_with = "http_url")]
     pub public_url: Option<Url>,
     /// PEM files. With both, the gateway serves HTTPS.
     pub tls_cert: Option<PathBuf>,
@@ -56,11 +57,28 @@ impl ServerConfig {
         if let Some(url) = &self.public_url {
             return url.as_str().trim_end_matches('/').into();
         }
-        let host = match self.host.trim_matches(['[', ']']) {
-            "0.0.0.0" | "::" => nix::unistd::gethostname().unwrap_or_default().to_string_lossy().into_owned(),
-            host if host.contains(':') => format!("[{host}]"),
-            host => host.into(),
-        };
+        match self.bare_host() {
+            "0.0.0.0" | "::" => self.origin(&nix::unistd::gethostname().unwrap_or_default().to_string_lossy()),
+            host => self.origin(host),
+        }
+    }
+
+    /// Where a program on this machine reaches it, past any proxy.
+    pub fn local_address(&self) -> String {
+        self.origin(match self.bare_host() {
+            "0.0.0.0" => "127.0.0.1",
+            "::" => "::1",
+            host => host,
+        })
+    }
+
+    /// Without the brackets that an IPv6 address may be written in.
+    pub fn bare_host(&self) -> &str {
+        self.host.trim_matches(['[', ']'])
+    }
+
+    fn origin(&self, host: &str) -> String {
+        let host = if host.contains(':') { format!("[{host}]") } else { host.into() };
         format!("{}://{host}:{}", if self.tls_cert.is_some() { "https" } else { "http" }, self.port)
     }
 
@@ -78,6 +96,11 @@ impl ServerConfig {
         ensure!(!text.trim().is_empty(), "`server.token_file` {} is empty", file.display());
         Ok(Some(Secret(text.trim().into())))
     }
+}
+
+/// `desk.example:8787` is a URL too, whose scheme is `desk.example`.
+fn http_url<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Url>, D::Error> {
+    Ok(Option::<HttpUrl>::deserialize(deserializer)?.map(|url| url.0))
 }
 
 /// Text that `Debug` does not show.
