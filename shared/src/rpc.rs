@@ -4,7 +4,7 @@ use std::{fs, io, path::PathBuf, sync::Once, time::Duration};
 
 use anyhow::{Context, Result};
 use hyper_util::rt::TokioIo;
-use tokio::net::UnixListener;
+use tokio::net::{UnixListener, UnixStream};
 use tokio_stream::wrappers::UnixListenerStream;
 use tonic::{
     Request, Response, Status,
@@ -40,7 +40,7 @@ pub fn channel(paths: &Paths, socket: Socket) -> Channel {
     let path: PathBuf = paths.socket(socket);
     let connect = move |_| {
         let path = path.clone();
-        async move { sandbox::connect(&path).await.map(TokioIo::new) }
+        async move { sandbox::connect(&path).await.and_then(ours).map(TokioIo::new) }
     };
     let endpoint = Endpoint::from_static("http://vmux").user_agent(format!("{USER_AGENT}{VERSION}"));
     let endpoint = endpoint.expect("a version is a valid header");
@@ -48,6 +48,14 @@ pub fn channel(paths: &Paths, socket: Socket) -> Channel {
         .http2_keep_alive_interval(PATIENCE)
         .keep_alive_timeout(PATIENCE)
         .connect_with_connector_lazy(tower::service_fn(connect))
+}
+
+/// Under `/tmp`, another user can make the socket's folder before we do, and would be sent a token.
+fn ours(stream: UnixStream) -> io::Result<UnixStream> {
+    match stream.peer_cred()?.uid() == nix::unistd::geteuid().as_raw() {
+        true => Ok(stream),
+        false => Err(io::Error::new(io::ErrorKind::PermissionDenied, "the socket belongs to another user")),
+    }
 }
 
 /// Binds the socket. The caller holds its role's lock, so a file already there is a leftover.
