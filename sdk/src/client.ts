@@ -31,8 +31,17 @@ export class Vmux extends Http {
   readonly sessions = {
     list: () => everyPage((cursor) => this.call("get", "/v2/sessions", { query: { cursor } })),
     get: (id: string) => this.call("get", "/v2/sessions/{id}", { path: { id } }),
-    create: ({ directory, ...body }: { directory: string } & Body<"/v2/sessions">) =>
-      this.call("post", "/v2/sessions", { query: { directory }, body }),
+    /** If the answer is lost, it asks again with the same `requestId`, and gets the agent that has started. */
+    create: async ({ directory, ...wanted }: { directory: string } & Body<"/v2/sessions">) => {
+      const input = { query: { directory }, body: { ...wanted, requestId: wanted.requestId ?? randomId() } };
+      try {
+        return await this.call("post", "/v2/sessions", input);
+      } catch (error) {
+        // vmux's own 503 can mean that the agent exits at once, which more tries would not cure.
+        if (!(error instanceof VmuxError && error.retryable && ["network", "http"].includes(error.code))) throw error;
+        return this.call("post", "/v2/sessions", { ...input, idempotent: true });
+      }
+    },
     delete: (id: string) => this.call("delete", "/v2/sessions/{id}", { path: { id } }),
     abort: (id: string) => this.call("post", "/v2/sessions/{id}/abort", { path: { id } }),
     queue: (id: string) => this.call("get", "/v2/sessions/{id}/queue", { path: { id } }),

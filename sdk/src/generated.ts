@@ -2113,6 +2113,8 @@ export interface components {
         NewSession: {
             /** @description `claude` or `codex`. The default is the first that is installed. */
             agent?: string | null;
+            /** @description Makes a retry harmless: while the session's pane lives, the same request gives the same session. */
+            requestId?: string | null;
             title?: string | null;
         };
         /** @description A misspelt limit would give a wider token than was meant, so unknown fields are refused. */

@@ -279,3 +279,21 @@ def test_a_session_can_be_started_without_a_body(start, home, work):
     vmux = start(runtimes={"claude": [str(home.stand_in("claude")), "-"]})
     session = vmux.ok("POST", "/v2/sessions", params={"directory": str(work)})
     assert (session["agent"], session["directory"]) == ("claude", str(work))
+
+
+def test_a_repeated_request_id_gives_the_same_session_through_restarts(start, home, tmux, work):
+    vmux = start(runtimes={"claude": [str(home.stand_in("claude")), "-"]})
+
+    def ask(client=vmux, **more):
+        return client.post("/v2/sessions", {"requestId": "job-1", **more}, params={"directory": str(work)})
+
+    with ThreadPoolExecutor(3) as pool:
+        [first] = {answer.json()["id"] for answer in pool.map(lambda _: ask(), range(3))}
+    vmux.restart()
+    assert wait_until(lambda: ask().json()["id"]) == first
+    assert vmux.cli("new", str(work), "--id", "job-1").stdout == tmux("list-panes", "-aF", "#{pane_id}")
+    assert ask(title="Another").status_code == 409
+    other = vmux.with_token(vmux.ok("POST", "/v2/tokens", {"scopes": ["read", "create"]})["token"])
+    assert ask(other).json()["id"] != first
+    vmux.ok("DELETE", f"/v2/sessions/{first}")
+    assert ask().json()["id"] != first

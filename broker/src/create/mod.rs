@@ -10,14 +10,17 @@ mod service;
 use std::{fs, sync::Arc, time::Duration};
 
 use place::{Spot, Window};
-use request::{Name, Place, Wanted};
+use request::{Name, Place, Receipt, Wanted};
 use roots::Roots;
 use runtimes::Runtime;
 pub use service::service;
 use tokio::{sync::Mutex, time::sleep};
 use tonic::Status;
 use vmux_proto::Grant;
-use vmux_shared::{Instance, ids::Incarnation};
+use vmux_shared::{
+    Instance,
+    ids::{Incarnation, PaneId},
+};
 
 use crate::{Broker, board::PaneView, outside::Logins};
 
@@ -37,6 +40,12 @@ pub struct Creator {
     logins: Arc<Logins>,
     /// Held from looking at the names and the quota until the new pane counts against both.
     turn: Mutex<()>,
+}
+
+struct Made {
+    view: Arc<PaneView>,
+    /// An earlier request with the same receipt started it.
+    is_repeat: bool,
 }
 
 impl Creator {
@@ -75,7 +84,8 @@ impl Creator {
     /// since a wrapper may refuse them. The shell's command is empty. The error says why there is none.
     async fn commands(&self, runtime: Runtime) -> Result<Vec<Vec<String>>, &'static str> {
         let Some(key) = runtime.key else { return Ok(vec![Vec::new()]) };
-        let configured = self.instance.config.creation.runtimes.get(&key).filter(|argv| !argv.is_empty());
+        let configured =
+            self.instance.config.creation.runtimes.get(&key).map(|it| &it.0).filter(|argv| !argv.is_empty());
         let mut choices = vec![configured.ok_or("it is not set in creation.runtimes")?.clone(); 2];
         runtime.bind_exactly(&mut choices[0]);
         choices.dedup();
@@ -84,13 +94,13 @@ impl Creator {
         choices.iter().map(command).collect::<Option<_>>().ok_or("its program was not found")
     }
 
-    async fn create(&self, grant: &Grant, wanted: Wanted) -> Result<Arc<PaneView>, Status> {
+    async fn create(&self, grant: &Grant, wanted: Wanted) -> Result<Made, Status> {
         self.require_enabled()?;
-        let directory = self.admit(grant, wanted.cwd).await?;
+        let directory = self.admit(grant, wanted.cwd.clone()).await?;
         let unavailable = |why| Status::unavailable(format!("{} is unavailable: {why}", wanted.runtime.label));
         for command in self.commands(wanted.runtime).await.map_err(unavailable)? {
-            if let Some(view) = self.launch(grant, wanted.place.clone(), &directory, &command).await? {
-                return Ok(view);
+            if let Some(made) = self.launch(grant, &wanted, &directory, &command).await? {
+                return Ok(made);
             }
         }
         Err(Status::unavailable("the new pane's program exited at once"))
@@ -100,23 +110,31 @@ impl Creator {
     async fn launch(
         &self,
         grant: &Grant,
-        place: Place,
+        wanted: &Wanted,
         directory: &str,
         command: &[String],
-    ) -> Result<Option<Arc<PaneView>>, Status> {
+    ) -> Result<Option<Made>, Status> {
         let Broker { tmux, engine, .. } = &*self.broker;
 
         let turn = self.turn.lock().await;
         let windows = place::windows(tmux).await?;
         let _ = engine.sweep().await;
-        let spot = self.spot(grant, place, directory, windows.as_deref().unwrap_or_default())?;
-        self.check_quota(grant)?;
-        if windows.is_none() {
-            place::start_server(&tmux.server, &*self.logins.newer_than(LOGIN_AGE).await).await?;
-        }
-        // The waits above can be long, and tmux takes the home directory for one that has gone.
-        let directory = self.admit(grant, directory.into()).await?;
-        let pane = place::open(tmux, &spot, &directory, command).await?.to_string();
+        let (listed, receipt) = (windows.as_deref().unwrap_or_default(), wanted.receipt.as_ref());
+        let earlier = made_earlier(receipt, listed)?;
+        let pane = match earlier {
+            Some(pane) => pane,
+            None => {
+                let spot = self.spot(grant, wanted.place.clone(), directory, listed)?;
+                self.check_quota(grant)?;
+                if windows.is_none() {
+                    place::start_server(&tmux.server, &*self.logins.newer_than(LOGIN_AGE).await).await?;
+                }
+                // The waits above can be long, and tmux takes the home directory for one that has gone.
+                let directory = self.admit(grant, directory.into()).await?;
+                place::open(tmux, &spot, &directory, command, receipt).await?
+            }
+        };
+        let pane = pane.to_string();
         let Ok(incarnation) = engine.look(&pane).await.map(|view| view.incarnation) else { return Ok(None) };
         engine.mark_created(incarnation, &grant.id);
         drop(turn);
@@ -124,7 +142,7 @@ impl Creator {
         let _ = tokio::time::timeout(HANDOVER, handover(incarnation, command)).await;
         sleep(PROBATION).await;
         match engine.look(&pane).await.ok().filter(|view| view.incarnation == incarnation) {
-            Some(view) if !view.facts.dead => Ok(Some(view)),
+            Some(view) if !view.facts.dead => Ok(Some(Made { view, is_repeat: earlier.is_some() })),
             Some(_) => self.close(incarnation).await.map(|()| None),
             None => Ok(None),
         }
@@ -185,6 +203,17 @@ impl Creator {
             return Err(Status::resource_exhausted(format!("{MAX_CREATED} created panes are live already")));
         }
         Ok(())
+    }
+}
+
+fn made_earlier(receipt: Option<&Receipt>, windows: &[Window]) -> Result<Option<PaneId>, Status> {
+    let Some(ours) = receipt else { return Ok(None) };
+    let mut receipts = windows.iter().filter_map(|window| Some((window.pane, window.receipt.as_ref()?)));
+    match receipts.find(|(_, theirs)| theirs.request == ours.request) {
+        Some((_, theirs)) if theirs.content != ours.content => {
+            Err(Status::already_exists("that requestId has started a session with another directory, agent or title"))
+        }
+        found => Ok(found.map(|(pane, _)| pane)),
     }
 }
 

@@ -5,6 +5,7 @@ use std::{fs::DirBuilder, os::unix::fs::DirBuilderExt};
 use tonic::Status;
 use vmux_shared::ids::{Incarnation, PaneId};
 
+use super::request::Receipt;
 use crate::{
     outside::{self, Login},
     tmux::{Batch, Server, Tmux, TmuxError, quote, unexpanded},
@@ -12,6 +13,8 @@ use crate::{
 
 /// Set while a server that we started is kept alive with no session, unless the user's config does that.
 const HELD: &str = "@vmux-starting";
+/// The pane option that holds a `Receipt`.
+const RECEIPT: &str = "@vmux-request";
 
 pub struct Window {
     pub session_id: u32,
@@ -19,6 +22,7 @@ pub struct Window {
     pub name: String,
     pub pane: PaneId,
     pub zoomed: bool,
+    pub receipt: Option<Receipt>,
 }
 
 /// Where a new pane goes.
@@ -31,17 +35,24 @@ pub enum Spot {
 /// Each pane's window, once for each session that has it. `None` if no server runs.
 pub async fn windows(tmux: &Tmux) -> Result<Option<Vec<Window>>, Status> {
     let mut batch = Batch::default();
-    let format =
-        batch.format("window", &["session_id", "session_name", "window_name", "pane_id", "window_zoomed_flag"]);
+    // With `remain-on-exit`, a dead pane holds what the agent printed last, and answers for no request.
+    let live_receipt = format!("?pane_dead,,#{{{RECEIPT}}}");
+    let format = batch.format(
+        "window",
+        &["session_id", "session_name", "window_name", "pane_id", "window_zoomed_flag", &live_receipt],
+    );
     batch.line(format_args!("list-panes -a -F {format}"));
     let reply = match tmux.run(batch).await {
         Err(TmuxError::NoServer) => return Ok(None),
         reply => reply?,
     };
     let window = |record: Vec<&str>| {
-        let ["window", id, session, name, pane, zoomed, _] = record[..] else { return None };
+        let ["window", id, session, name, pane, zoomed, receipt, _] = record[..] else { return None };
         let (session_id, pane) = (id.strip_prefix('$')?.parse().ok()?, pane.parse().ok()?);
-        Some(Window { session_id, session: session.into(), name: name.into(), pane, zoomed: zoomed == "1" })
+        let receipt = receipt
+            .split_once('-')
+            .map(|(request, content)| Receipt { request: request.into(), content: content.into() });
+        Some(Window { session_id, session: session.into(), name: name.into(), pane, zoomed: zoomed == "1", receipt })
     };
     Ok(Some(reply.records().into_iter().filter_map(window).collect()))
 }
@@ -60,7 +71,13 @@ pub async fn start_server(server: &Server, login: &Login) -> Result<(), Status> 
 }
 
 /// Runs the program, or with none the user's shell, in a new pane.
-pub async fn open(tmux: &Tmux, spot: &Spot, directory: &str, program: &[String]) -> Result<PaneId, Status> {
+pub async fn open(
+    tmux: &Tmux,
+    spot: &Spot,
+    directory: &str,
+    program: &[String],
+    receipt: Option<&Receipt>,
+) -> Result<PaneId, Status> {
     let command = match spot {
         // Without -E the session would lose SSH_AUTH_SOCK and the like, because our client lacks them.
         Spot::Session { name } => format!("new-session -E -s {}", quote(name)),
@@ -73,7 +90,14 @@ pub async fn open(tmux: &Tmux, spot: &Spot, directory: &str, program: &[String])
     let mut batch = Batch::default();
     let (made, directory) = (batch.format("made", &["pane_id"]), quote(unexpanded(directory)));
     let program: Vec<_> = program.iter().map(quote).collect();
-    batch.line(format_args!("{command} -d -P -F {made} -c {directory} -- {}", program.join(" ")));
+    // On the same line, it is set only if the session was made.
+    let mark = match (spot, receipt) {
+        (Spot::Session { name }, Some(Receipt { request, content })) => {
+            format!(" ; set -p -t {} {RECEIPT} {request}-{content}", quote(format!("={name}:")))
+        }
+        _ => String::new(),
+    };
+    batch.line(format_args!("{command} -d -P -F {made} -c {directory} -- {}{mark}", program.join(" ")));
     batch.line(format_args!("if -F '#{{{HELD}}}' {{ set -su exit-empty ; set -su {HELD} }}"));
     let pane = tmux.run_apart(batch).await?.record("made").and_then(|record| record.first()?.parse().ok());
     pane.ok_or_else(|| match spot {

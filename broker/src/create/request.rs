@@ -1,7 +1,9 @@
 //! What a client may ask to create. It names a runtime, and never gives a command.
 
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use tonic::Status;
-use vmux_proto::{NewPane, Split};
+use vmux_proto::{Grant, NewPane, Split, StartAgentRequest};
 use vmux_shared::ids::PaneId;
 
 use super::{names, runtimes::Runtime};
@@ -12,6 +14,23 @@ pub struct Wanted {
     pub place: Place,
     pub cwd: String,
     pub runtime: Runtime,
+    pub receipt: Option<Receipt>,
+}
+
+/// Ties a pane to the request that made it, so that a retry finds that pane and starts no other.
+/// tmux keeps it with the pane, where it outlasts our restarts and ends with the pane.
+pub struct Receipt {
+    /// Digests: of the token's id with the request's, and of what was asked.
+    pub request: String,
+    pub content: String,
+}
+
+impl Receipt {
+    pub fn of(grant: &Grant, asked: &StartAgentRequest) -> Option<Self> {
+        let digest = |value: Value| hex::encode(&Sha256::digest(value.to_string())[..16]);
+        let request = digest(json!([grant.id, asked.request_id.as_ref()?]));
+        Some(Self { request, content: digest(json!([asked.directory, asked.agent, asked.title])) })
+    }
 }
 
 #[derive(Clone)]
@@ -47,7 +66,7 @@ pub fn parse(json: &str) -> Result<Wanted, Status> {
             (Place::Pane { parent, stacked: split == Some(Split::Stacked), percent: percent as u8 }, cwd, runtime)
         }
     };
-    Ok(Wanted { place, cwd, runtime: Runtime::named(runtime.as_deref().unwrap_or("shell"))? })
+    Ok(Wanted { place, cwd, runtime: Runtime::named(runtime.as_deref().unwrap_or("shell"))?, receipt: None })
 }
 
 fn checked(name: Option<String>) -> Result<Name, Status> {

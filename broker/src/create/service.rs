@@ -11,10 +11,10 @@ use vmux_proto::{
 use vmux_shared::{Instance, rpc::Reply};
 
 use super::{
-    Creator, Roots, Runtime,
-    request::{self, Name, Place, Wanted},
+    Creator, Made, Roots, Runtime,
+    request::{self, Name, Place, Receipt, Wanted},
 };
-use crate::{Broker, board::PaneView, engine::no_such_pane, outside::Logins};
+use crate::{Broker, engine::no_such_pane, outside::Logins};
 
 /// The agents whose logs make a session, in the order in which one is chosen by default.
 const AGENTS: [&str; 2] = ["claude", "codex"];
@@ -34,7 +34,7 @@ impl Service {
     }
 
     /// Sees it through even if the caller goes away, so that no pane is left unrecorded.
-    async fn make(&self, grant: Grant, wanted: Wanted) -> Result<Arc<PaneView>, Status> {
+    async fn make(&self, grant: Grant, wanted: Wanted) -> Result<Made, Status> {
         let creator = self.0.clone();
         let made = tokio::spawn(async move { creator.create(&grant, wanted).await }).await;
         made.map_err(|_| Status::unavailable("the broker is stopping"))?
@@ -79,21 +79,27 @@ impl Creation for Service {
     }
 
     async fn create(&self, request: Request<CreateRequest>) -> Reply<CreatedPane> {
-        let view = self.make(self.grant(&request)?, request::parse(&request.get_ref().json)?).await?;
+        let Made { view, .. } = self.make(self.grant(&request)?, request::parse(&request.get_ref().json)?).await?;
         Ok(Response::new(CreatedPane { pane_id: view.pane.id.clone(), target: view.pane.target.clone() }))
     }
 
     async fn start_agent(&self, request: Request<StartAgentRequest>) -> Reply<StartedAgent> {
-        let (grant, StartAgentRequest { directory, agent, title }) = (self.grant(&request)?, request.into_inner());
+        let grant = self.grant(&request)?;
+        let receipt = Receipt::of(&grant, request.get_ref());
+        let StartAgentRequest { directory, agent, title, .. } = request.into_inner();
         let runtime = match agent.as_deref() {
             None => self.default_agent().await?,
             Some(id) if AGENTS.contains(&id) => Runtime::named(id)?,
             Some(_) => return Err(Status::invalid_argument(format!("the agent must be {}", AGENTS.join(" or ")))),
         };
         let name = title.filter(|title| !title.is_empty()).map_or(Name::FromDirectory, Name::FromTitle);
-        let view = self.make(grant, Wanted { place: Place::Session(name), cwd: directory, runtime }).await?;
-        let (pane_id, target) = (view.pane.id.clone(), view.pane.target.clone());
-        Ok(Response::new(StartedAgent { pane_id, target, incarnation: view.incarnation.to_string() }))
+        let wanted = Wanted { place: Place::Session(name), cwd: directory, runtime, receipt };
+        let Made { view, is_repeat: repeated } = self.make(grant, wanted).await?;
+        Ok(Response::new(StartedAgent {
+            pane_id: view.pane.id.clone(),
+            incarnation: view.incarnation.to_string(),
+            repeated,
+        }))
     }
 
     async fn close_agent(&self, request: Request<CloseAgentRequest>) -> Reply<Empty> {

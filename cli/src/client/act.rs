@@ -169,6 +169,9 @@ pub struct New {
     /// A first message, for Claude Code or Codex
     #[arg(long)]
     prompt: Option<String>,
+    /// Makes repeating this command harmless: while its pane lives, this id starts nothing more
+    #[arg(long)]
+    id: Option<String>,
 }
 
 impl New {
@@ -177,17 +180,18 @@ impl New {
         let directory = directory.to_str().ok_or_else(|| Exit::Invalid.because("the directory's name is not UTF-8"))?;
         // Only these two keep a log that makes them a session.
         let (pane, session) = if matches!(self.agent.as_deref(), None | Some("claude" | "codex")) {
-            let body = json!({"agent": self.agent, "title": self.name});
+            let body = json!({"agent": self.agent, "title": self.name, "requestId": self.id});
             let mut session = gateway.post(&["v2", "sessions"], &[("directory", directory)], &body).await?;
             (session["paneID"].take(), session["id"].take())
         } else {
-            ensure!(self.prompt.is_none(), Exit::Invalid.because("--prompt needs claude or codex"));
+            let is_plain = self.prompt.is_none() && self.id.is_none();
+            ensure!(is_plain, Exit::Invalid.because("--prompt and --id need claude or codex"));
             let body = json!({"type": "session", "cwd": directory, "runtime": self.agent, "name": self.name});
             (gateway.post(&["api", "tmux", "create"], &[], &body).await?["pane_id"].take(), Value::Null)
         };
         output.print(&json!({"pane": pane, "session": session}), || pane.as_str().unwrap_or_default().into())?;
         if let (Some(text), Some(session)) = (self.prompt, session.as_str()) {
-            prompt(gateway, session, &text, None, false).await?;
+            prompt(gateway, session, &text, self.id, false).await?;
         }
         Ok(Exit::Done)
     }

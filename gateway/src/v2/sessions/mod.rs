@@ -20,7 +20,7 @@ use vmux_proto::{
 
 use super::{Page, PageCursor};
 use crate::{
-    api::agents::{MESSAGE_PAGE, PAGE, Paging, Workspace, read, sized},
+    api::agents::{MAX_ID_CHARS, MESSAGE_PAGE, PAGE, Paging, Workspace, read, sized},
     api::create,
     app::App,
     error::ApiError,
@@ -124,6 +124,10 @@ struct NewSession {
     title: Option<String>,
     /// `claude` or `codex`. The default is the first that is installed.
     agent: Option<String>,
+    /// Makes a retry harmless: while the session's pane lives, the same request gives the same session.
+    #[serde(rename = "requestId")]
+    #[schema(min_length = 1, max_length = 160)]
+    request_id: Option<String>,
 }
 
 /// Starts an agent in a new pane, and returns once it has come up.
@@ -133,16 +137,19 @@ async fn create_session(
     State(app): State<App>,
     mut workspace: Workspace,
     Params(Place { directory }): Params<Place>,
-    OptionalBody(NewSession { title, agent }): OptionalBody<NewSession>,
+    OptionalBody(NewSession { title, agent, request_id }): OptionalBody<NewSession>,
 ) -> Result<Json<Session>, ApiError> {
     sized(title.as_deref().unwrap_or_default(), 0..=MAX_TITLE_CHARS, &["body", "title"])?;
+    if let Some(id) = &request_id {
+        sized(id, 1..=MAX_ID_CHARS, &["body", "requestId"])?;
+    }
     if agent.as_deref().is_some_and(|agent| !["claude", "codex"].contains(&agent)) {
         return Err(ApiError::bad_request("agent must be claude or codex; /api/tmux/create starts other runtimes"));
     }
     // Without the observer the agent would start, and have no session.
     workspace.sessions.list_states(read(Default::default())).await?;
     let (caller, mut creation) = (workspace.caller, create::client(&app)?);
-    let start = StartAgentRequest { directory, agent, title: title.clone() };
+    let start = StartAgentRequest { directory, agent, title: title.clone(), request_id };
     let started = creation.start_agent(caller.request(start)).await?.into_inner();
     match workspace.sessions.adopt(caller.request(AdoptRequest { pane_id: started.pane_id, title })).await {
         Ok(state) => {
@@ -150,6 +157,7 @@ async fn create_session(
             caller.about_session(&session.id);
             Ok(Json(session))
         }
+        Err(error) if started.repeated => Err(error.into()),
         Err(error) => {
             // The caller has no id to close it by. If this fails too, the pane has already gone.
             let _ = creation.close_agent(caller.request(CloseAgentRequest { incarnation: started.incarnation })).await;
