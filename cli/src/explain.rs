@@ -7,7 +7,10 @@ use clap::Args;
 use vmux_proto::{Evidence, Explanation, PaneRequest, name_of, panes_client::PanesClient};
 use vmux_shared::{Instance, paths::Socket, process, rpc};
 
-use crate::local;
+use crate::{
+    local,
+    terminal::{harmless, print},
+};
 
 /// Print a pane's verdict and the evidence for it
 #[derive(Args)]
@@ -26,21 +29,18 @@ impl Explain {
             let mut broker = PanesClient::new(rpc::channel(&instance.paths, Socket::Broker));
             Ok(broker.explain(request).await.map_err(local::in_words)?.into_inner())
         })?;
-        for (label, text) in describe(&explanation) {
-            println!(
-                "{label:<10}{}",
-                text.replace(|character: char| character.is_control() && character != '\n', " ")
-                    .replace('\n', "\n          ")
-            );
+        let mut lines = describe(&explanation);
+        if let Some(name) = self.save {
+            let Explanation { fixture_ansi, fixture_text, fixture_label, .. } = explanation;
+            for (extension, content) in [("ansi", fixture_ansi), ("txt", fixture_text), ("json", fixture_label)] {
+                let path = name.with_added_extension(extension);
+                fs::write(&path, content).with_context(|| format!("cannot write {}", path.display()))?;
+                lines.push(("saved", path.display().to_string()));
+            }
         }
-        let Some(name) = self.save else { return Ok(()) };
-        let Explanation { fixture_ansi, fixture_text, fixture_label, .. } = explanation;
-        for (extension, content) in [("ansi", fixture_ansi), ("txt", fixture_text), ("json", fixture_label)] {
-            let path = name.with_added_extension(extension);
-            fs::write(&path, content).with_context(|| format!("cannot write {}", path.display()))?;
-            println!("saved     {}", path.display());
-        }
-        Ok(())
+        let line =
+            |(label, text): &(_, String)| format!("{label:<10}{}\n", harmless(text).replace('\n', "\n          "));
+        print(lines.iter().map(line).collect::<String>())
     }
 }
 

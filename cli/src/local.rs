@@ -3,7 +3,15 @@
 use anyhow::{Result, anyhow};
 use tonic::{Status, transport::Channel};
 use vmux_proto::credentials_client::CredentialsClient;
-use vmux_shared::{Instance, credential::Token, files, paths::Socket, rpc};
+use vmux_shared::{
+    Instance,
+    config::ServerConfig,
+    credential::Token,
+    files,
+    paths::Socket,
+    process::{self, Role},
+    rpc,
+};
 
 /// The token from the flags, the environment or the config, or else the one that the broker generated.
 pub fn owner_token(Instance { config, paths, .. }: &Instance) -> Result<String> {
@@ -11,6 +19,11 @@ pub fn owner_token(Instance { config, paths, .. }: &Instance) -> Result<String> 
         Some(token) => Ok(token.0),
         None => Ok(files::read_if_present(&paths.generated_token())?.unwrap_or_default().trim().into()),
     }
+}
+
+/// The settings of the gateway that runs now. Flags may have given it another address than the config's.
+pub fn running_server(instance: &Instance) -> Option<ServerConfig> {
+    process::running(&instance.paths, Role::Gateway)?.server
 }
 
 pub fn request<T>(instance: &Instance, message: T) -> Result<tonic::Request<T>> {

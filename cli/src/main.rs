@@ -10,20 +10,23 @@ mod manual;
 mod programs;
 mod service;
 mod sign_in;
+mod terminal;
 mod tokens;
 
-use std::{ffi::OsString, io::Write, path::PathBuf, process::ExitCode};
+use std::{ffi::OsString, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use vmux_broker::tmux::Server;
 use vmux_shared::{
     Instance,
-    config::{self, Config, Secret},
+    config::{self, Config, Secret, ServerConfig},
     paths::Paths,
     process::{self, Role},
     sandbox,
 };
+
+use crate::terminal::{ReaderGone, print};
 
 /// Holds the owner's token, in place of `--token`, which other users can see in the process list.
 const TOKEN_VARIABLE: &str = "VMUX_TOKEN";
@@ -120,7 +123,7 @@ fn run(Cli { options, command }: Cli) -> Result<ExitCode> {
         Some(Command::Doctor) => return Ok(doctor::run(paths, &options)),
         Some(Command::Pair(pair)) => pair.run(&options.instance(paths, false)?)?,
         Some(Command::Token(tokens)) => tokens.run(&options.instance(paths, false)?)?,
-        Some(Command::Openapi) => std::io::stdout().write_all(vmux_gateway::openapi().as_bytes())?,
+        Some(Command::Openapi) => print(vmux_gateway::openapi())?,
         Some(Command::Explain(explain)) => explain.run(&options.instance(paths, false)?)?,
         Some(Command::Completions { shell }) => manual::print_completions(shell)?,
         Some(Command::Man { directory }) => manual::write_pages(&directory)?,
@@ -147,11 +150,15 @@ impl Options {
     /// The config, with the flags laid over it.
     fn lay_over(&self, mut config: Config, paths: Paths) -> Instance {
         let server = &mut config.server;
-        server.host = self.host.clone().unwrap_or(server.host.clone());
-        server.port = self.port.unwrap_or(server.port);
+        self.place(server);
         server.token = self.token().map(Secret).or(server.token.take());
         config.discovery.shells_by_flag = self.include_shells;
         Instance { config, paths }
+    }
+
+    fn place(&self, server: &mut ServerConfig) {
+        server.host = self.host.clone().unwrap_or(server.host.clone());
+        server.port = self.port.unwrap_or(server.port);
     }
 
     /// These flags, for one of the three processes. The broker gets a token through its environment.
@@ -179,6 +186,9 @@ impl Options {
 }
 
 fn fail(error: &anyhow::Error, code: u8) -> ExitCode {
+    if error.is::<ReaderGone>() {
+        return ExitCode::SUCCESS;
+    }
     eprintln!("vmux: {}", format!("{error:#}").replace('\n', " "));
     code.into()
 }

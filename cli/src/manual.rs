@@ -1,6 +1,6 @@
 //! The man pages and shell completions, both made from the command line's own definition.
 
-use std::{fs, io, io::Write, path::Path};
+use std::{fs, path::Path};
 
 use anyhow::{Context, Result};
 use clap::CommandFactory;
@@ -12,7 +12,7 @@ pub fn print_completions(shell: Shell) -> Result<()> {
     // The generator panics on a write error, such as a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "vmux", &mut script);
-    Ok(io::stdout().write_all(&script)?)
+    crate::terminal::print(script)
 }
 
 pub fn write_pages(directory: &Path) -> Result<()> {

@@ -14,7 +14,10 @@ use vmux_shared::{
     process,
 };
 
-use crate::local::{self, in_words};
+use crate::{
+    local::{self, in_words},
+    terminal::print,
+};
 
 /// Create, list, revoke and rotate named tokens
 #[derive(Args)]
@@ -114,11 +117,11 @@ impl Tokens {
                 Action::List => {
                     let grants =
                         broker.list_tokens(owner.request(Empty {})).await.map_err(in_words)?.into_inner().grants;
-                    print!(
-                        "{}",
-                        if self.json { format!("{}\n", json!(grants)) } else { grants.iter().map(row).collect() }
-                    );
-                    return Ok(());
+                    return print(if self.json {
+                        format!("{}\n", json!(grants))
+                    } else {
+                        grants.iter().map(row).collect()
+                    });
                 }
                 Action::Create { name, limits } => {
                     let wanted = owner.request(limits.grant(name, &[Scope::Read])?);
@@ -133,17 +136,17 @@ impl Tokens {
                     broker.revoke_token(owner.request(TokenName { id })).await.map(|_| None).map_err(in_words)?,
                 ),
             };
-            match issued.map(tonic::Response::into_inner) {
+            let issued = issued.map(tonic::Response::into_inner);
+            record(instance, &owner, done).await;
+            match issued {
                 Some(IssuedToken { token, grant }) if self.json => {
                     let mut issued = json!(grant);
                     issued["token"] = token.into();
-                    println!("{issued}");
+                    print(format!("{issued}\n"))
                 }
-                Some(IssuedToken { token, .. }) => println!("{token}"),
-                None => {}
+                Some(IssuedToken { token, .. }) => print(token + "\n"),
+                None => Ok(()),
             }
-            record(instance, &owner, done).await;
-            Ok(())
         })
     }
 }
@@ -154,11 +157,10 @@ impl Pair {
         grant.scopes.extend(self.admin.then_some(i32::from(Scope::Admin)));
         let minted = process::block_on(mint_code(instance, grant))?;
         if !std::io::stdout().is_terminal() {
-            println!("{}", minted.code);
-            return Ok(());
+            return print(minted.code + "\n");
         }
-        let (server, minutes) =
-            (&instance.config.server, minted.expires_at.saturating_sub(clock::now_millis()).div_ceil(60_000));
+        let server = local::running_server(instance).unwrap_or_else(|| instance.config.server.clone());
+        let minutes = minted.expires_at.saturating_sub(clock::now_millis()).div_ceil(60_000);
         let link = server.sign_in_link(&minted.code);
         // Black on white, whatever the terminal's own colours are.
         for line in QrCode::new(&link)?.render::<Dense1x2>().build().lines() {

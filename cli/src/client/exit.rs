@@ -1,7 +1,5 @@
 //! Exit codes. `docs/cli.md` lists them, and scripts rely on them.
 
-use std::{io, process::ExitCode};
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Exit {
     Done = 0,
@@ -44,12 +42,4 @@ impl Exit {
             _ => Self::Other,
         }
     }
-}
-
-pub fn report(error: &anyhow::Error) -> ExitCode {
-    // A reader such as `head` has all that it wants.
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
-    crate::fail(error, Exit::of(error) as u8)
 }

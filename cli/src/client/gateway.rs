@@ -9,13 +9,10 @@ use serde_json::Value;
 use tokio::time::sleep;
 use url::Url;
 use vmux_proto::Pane;
-use vmux_shared::{
-    Instance,
-    process::{self, Role},
-};
+use vmux_shared::Instance;
 
-use super::{exit::Exit, output::harmless};
-use crate::{Options, local};
+use super::exit::Exit;
+use crate::{Options, local, terminal::harmless};
 
 const CONNECT_TIME: Duration = Duration::from_secs(5);
 /// Above the longest that the gateway takes to start an agent, or to answer one round of a wait.
@@ -52,20 +49,13 @@ impl Gateway {
 
     /// The instance of this config, wherever its flags made it listen.
     pub fn local(instance: Instance, options: &Options) -> Result<Self> {
-        let running = process::running(&instance.paths, Role::Gateway).and_then(|report| report.server);
-        let server = running.as_ref().unwrap_or(&instance.config.server);
-        let host = match options.host.as_ref().unwrap_or(&server.host).trim_matches(['[', ']']) {
-            "0.0.0.0" => "127.0.0.1".into(),
-            "::" => "[::1]".into(),
-            host if host.contains(':') => format!("[{host}]"),
-            host => host.to_owned(),
-        };
-        let scheme = if server.tls_cert.is_some() { "https" } else { "http" };
-        let base = format!("{scheme}://{host}:{}", options.port.unwrap_or(server.port));
+        let running = local::running_server(&instance);
         // The certificate names the public host. An address that our own gateway is bound to needs no proof.
         let is_ours = running.is_some() && options.host.is_none() && options.port.is_none();
-        let builder = builder().no_proxy().tls_danger_accept_invalid_certs(is_ours);
-        let client = if scheme == "https" { builder } else { builder.tls_certs_only([]) }.build()?;
+        let mut server = running.unwrap_or_else(|| instance.config.server.clone());
+        options.place(&mut server);
+        let (base, builder) = (server.local_address(), builder().no_proxy().tls_danger_accept_invalid_certs(is_ours));
+        let client = if server.tls_cert.is_some() { builder } else { builder.tls_certs_only([]) }.build()?;
         let base = base.parse().with_context(|| format!("{base} is not an address"))?;
         Ok(Self { base, token: local::owner_token(&instance)?, client, is_local: true })
     }

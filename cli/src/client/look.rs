@@ -68,7 +68,7 @@ pub struct Show {
 impl Show {
     pub async fn run(self, gateway: &Gateway, output: Output) -> Result<Exit> {
         let id = gateway.pane(&self.pane).await?.id;
-        let all: Value = gateway.get(&["api", "state"], &[]).await?;
+        let all: Value = gateway.get(&["api", "state"], &[("id", &id)]).await?;
         let shown = all["panes"].as_array().into_iter().flatten().find(|pane| pane["id"] == id);
         let mut shown = shown.ok_or_else(|| Exit::NotFound.because("the pane has gone"))?.clone();
         let pane = Pane::deserialize(&shown).context("the answer is not vmux's")?;

@@ -67,7 +67,7 @@ impl Command {
             Self::Status(with) => with.run(paths, options, look::Status::run),
             Self::Next(with) => with.run(paths, options, look::Next::run),
         };
-        result.map_or_else(|error| exit::report(&error), |exit| (exit as u8).into())
+        result.map_or_else(|error| crate::fail(&error, Exit::of(&error) as u8), |exit| (exit as u8).into())
     }
 }
 

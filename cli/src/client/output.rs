@@ -1,11 +1,11 @@
 //! What the commands print. Text from a pane cannot control the reader's terminal.
 
-use std::io::{Write, stdout};
-
 use anyhow::Result;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 use vmux_proto::Pane;
+
+use crate::terminal::{self, harmless};
 
 #[derive(Clone, Copy)]
 pub struct Output {
@@ -16,15 +16,8 @@ impl Output {
     /// One line of JSON, or else the text, if there is any.
     pub fn print(self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
         let printed = if self.json { serde_json::to_string(value)? } else { harmless(&text()) };
-        if !printed.is_empty() {
-            writeln!(stdout().lock(), "{printed}")?;
-        }
-        Ok(())
+        if printed.is_empty() { Ok(()) } else { terminal::print(printed + "\n") }
     }
-}
-
-pub fn harmless(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{fffd}")
 }
 
 /// One line for each row, whatever its cells hold.

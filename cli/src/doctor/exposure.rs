@@ -1,19 +1,14 @@
 //! Who can reach the gateway, and what protects the token on its way.
 
-use vmux_shared::{
-    Instance,
-    config::is_loopback,
-    process::{self, Role},
-};
+use vmux_shared::{Instance, config::is_loopback};
 
 use super::Findings;
 
 const SHORTEST_SAFE_TOKEN: usize = 16;
 const GENERATE: &str = "remove `server.token`, so that vmux generates one, and restart it";
 
-pub fn check(Instance { config, paths, .. }: &Instance, findings: &mut Findings) {
-    // Flags may have given the running gateway another address than the config's.
-    let running = process::running(paths, Role::Gateway).and_then(|report| report.server);
+pub fn check(instance: &Instance, findings: &mut Findings) {
+    let (Instance { config, paths }, running) = (instance, crate::local::running_server(instance));
     let server = running.as_ref().unwrap_or(&config.server);
     let (local, address) = (is_loopback(&server.host), format!("{} port {}", server.host, server.port));
     if local {

@@ -1,9 +1,8 @@
 //! Prints what the checks find. Nothing can be reported as wrong without its fix.
 
-use std::{
-    fmt::Display,
-    io::{self, Write},
-};
+use std::fmt::Display;
+
+use crate::terminal::{harmless, print};
 
 #[derive(Default)]
 pub struct Findings {
@@ -49,8 +48,7 @@ impl Findings {
     }
 }
 
-/// Names and versions come from other programs, and must not control the terminal. A reader that has
-/// gone, as `head` does, is no error.
+/// The checks go on if the reader has gone, for the sake of the exit status.
 fn say(line: &str) {
-    let _ = writeln!(io::stdout(), "{}", line.replace(char::is_control, " "));
+    let _ = print(harmless(line).replace('\n', " ") + "\n");
 }

@@ -67,7 +67,7 @@ async fn ping(paths: &Paths, role: Role, report: &Report) -> Result<()> {
         Role::Observer => Socket::Observer,
         Role::Gateway => {
             let server = report.server.as_ref().context("it has not started to listen")?;
-            let mut stream = TcpStream::connect((server.host.trim_matches(['[', ']']), server.port)).await?;
+            let mut stream = TcpStream::connect((server.bare_host(), server.port)).await?;
             stream.write_all(b"GET /v2/health HTTP/1.0\r\n\r\n").await?;
             // Over TLS the answer is an alert or a hang-up, which shows life just as well.
             return match stream.read(&mut [0]).await {

@@ -20,7 +20,13 @@ async fn ask_observer(paths: &Paths, findings: &mut Findings) -> Result<()> {
     let observer = rpc::channel(paths, Socket::Observer);
     if let Some(problem) = AgentsClient::new(observer.clone()).get_health(Empty {}).await?.into_inner().problem {
         let database = paths.data_dir(process::Role::Observer).join("observer.sqlite3*");
-        findings.problem(problem, format!("stop vmux and move {} away, to start a new one", database.display()));
+        findings.problem(
+            problem,
+            format!(
+                "make room on its disk, and use the newest vmux; if it is damaged, stop vmux and move {} away",
+                database.display()
+            ),
+        );
         return Ok(());
     }
     match SessionsClient::new(observer).list_bindings(Empty {}).await.map(|report| report.into_inner().panes) {
