@@ -1,14 +1,13 @@
 //! A pane's lifecycle: the verdicts over time, with `done` between finishing work and being seen.
 
 use serde::{Deserialize, Serialize};
+pub use vmux_proto::HISTORY_LIMIT;
 use vmux_proto::{
     Authority, Confidence, Evidence, Freshness, IdentityEvidence, Lifecycle, LifecycleReport, LifecycleState,
     PaneStatus, Transition,
 };
 
 use crate::detect::{Finding, Verdict};
-
-pub const HISTORY_LIMIT: usize = 32;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tracker {

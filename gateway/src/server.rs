@@ -25,6 +25,8 @@ const MAX_CONNECTIONS: usize = 512;
 const MAX_HEAD_BYTES: usize = 64 << 10;
 /// Also how long a connection may idle between requests.
 const HEAD_TIME: Duration = Duration::from_secs(15);
+/// A client that takes no byte for this long has gone, or holds its connection for nothing.
+const WRITE_TIME: Duration = Duration::from_secs(60);
 const BUSY: &str = "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\nretry-after: 1\r\n\
     content-type: application/json\r\ncontent-length: 33\r\n\r\n{\"detail\":\"too many connections\"}";
 
@@ -41,7 +43,7 @@ pub fn bind(config: &ServerConfig) -> Result<std::net::TcpListener> {
         !config.is_open() || is_loopback(host),
         "an empty token is allowed only on loopback, not on {host}; set a token or leave it out"
     );
-    let listener = std::net::TcpListener::bind((host.trim_matches(['[', ']']), *port));
+    let listener = std::net::TcpListener::bind((config.bare_host(), *port));
     let listener = listener.with_context(|| format!("cannot listen on {host} port {port}"))?;
     listener.set_nonblocking(true)?;
     Ok(listener)
@@ -60,6 +62,7 @@ pub async fn serve(listener: std::net::TcpListener, tls: Option<TlsAcceptor>, ro
             continue;
         };
         let _ = stream.set_nodelay(true);
+        let _ = rustix::net::sockopt::set_tcp_user_timeout(&stream, WRITE_TIME.as_millis() as u32);
         let peer = Peer { address: address.ip().to_canonical(), _slot: slot.into() };
         match &tls {
             None => tokio::spawn(converse(stream, peer, router.clone())),

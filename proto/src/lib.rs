@@ -11,6 +11,11 @@ pub use new_pane::{NewPane, Split};
 /// How long a Review window may be.
 pub const REVIEW_INTERVAL_MINUTES: std::ops::RangeInclusive<u32> = 5..=1440;
 
+/// The transitions that a pane's lifecycle keeps.
+pub const HISTORY_LIMIT: usize = 32;
+/// The longest pane id that a request may carry.
+pub const MAX_PANE_ID_CHARS: usize = 64;
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -1,12 +1,15 @@
 """Named tokens, pairing, quotas and the audit trail."""
 
 import json
+import os
+import socket
+import subprocess
 import time
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from rig import wait_until
+from rig import VMUX, Client, free_port, wait_until
 from rig.events import Events
 
 
@@ -47,22 +50,21 @@ def test_a_bad_grant_makes_no_token(vmux, wanted):
 def test_no_token_can_widen_itself(vmux):
     admin, _ = issue(vmux, scopes=["read", "admin"], requestsPerMinute=500)
     _, wider = issue(vmux, scopes=["input"])
-    assert admin.post("/v2/tokens", {"scopes": ["input"]}).status_code == 403
-    assert admin.post("/v2/pairings", {}).status_code == 403
-    assert admin.post(f"/v2/tokens/{wider['id']}/rotate").status_code == 403
-    assert admin.post("/v2/tokens/owner/rotate").status_code == 403
+    for path in ("/v2/tokens", "/v2/pairings", f"/v2/tokens/{wider['id']}/rotate", "/v2/tokens/owner/rotate"):
+        refused = admin.post(path, {"scopes": ["input"]})
+        assert (refused.status_code, refused.json()["code"]) == (403, "auth.scope_forbidden"), path
     assert issue(admin, requestsPerMinute=9000)[1]["requestsPerMinute"] == 500
 
 
 @pytest.mark.parametrize("ending", ["revoke", "rotate", "expire"])
 def test_the_end_of_a_token_closes_its_streams(vmux, ending):
     client, made = issue(vmux, **({"expiresAt": int(time.time() * 1000) + 4000} if ending == "expire" else {}))
-    with client.socket() as socket, Events(client, panes=True) as events:
+    with client.socket() as stream, Events(client, panes=True) as events:
         events.until("pane.snapshot")
         if ending != "expire":
             assert vmux.cli("token", ending, made["id"]).returncode == 0
         with pytest.raises(ConnectionClosed) as closed:
-            socket.until(lambda _: False)
+            stream.until(lambda _: False)
         assert closed.value.rcvd.code == 1008
         assert list(events) == []
     assert client.get("/v2/me").json()["code"] == "auth.invalid_token"
@@ -85,6 +87,10 @@ def test_guessing_codes_is_throttled(vmux):
     assert statuses == [401] * 10 + [429] * 2
 
 
+def test_a_caller_with_no_token_can_send_only_a_small_body(vmux):
+    assert vmux.with_token(None).post("/v2/pair", {"code": "0" * 5000}).status_code == 413
+
+
 def test_the_command_line_pairs_without_admin_unless_asked(vmux):
     def scopes(*flags):
         return vmux.ok("POST", "/v2/pair", {"code": vmux.cli("pair", *flags).stdout})["scopes"]
@@ -93,10 +99,24 @@ def test_the_command_line_pairs_without_admin_unless_asked(vmux):
     assert "admin" in scopes("--admin")
 
 
-def test_a_terminal_gets_a_link_with_a_code_and_never_the_token(tmux, vmux):
-    pane = tmux.pane("sh", "-c", '"$0" pair; sleep 86400', vmux.process("launcher").exe(), rows=60)
+def test_a_terminal_gets_a_link_to_the_running_server_with_a_code_and_never_the_token(tmux, make_vmux):
+    port = free_port()
+    vmux = make_vmux({}, "--port", str(port)).start(wait=False)
+    wait_until(lambda: Client(port, vmux.token).ok("GET", "/api/state"), "vmux to answer")
+    pane = tmux.pane("sh", "-c", '"$0" pair; sleep 86400', VMUX, rows=60)
     pane.wait_for("It works once")
-    assert "/#pair=" in pane.screen() and "█" in pane.screen() and vmux.token not in pane.screen()
+    assert f":{port}/#pair=" in pane.screen() and "█" in pane.screen() and vmux.token not in pane.screen()
+
+
+@pytest.mark.parametrize("command", [("token", "list"), ("openapi",), ("explain", "%0")])
+def test_a_reader_that_has_gone_is_no_error(tmux, vmux, command):
+    issue(vmux)
+    vmux.wait_pane(tmux.pane())
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([VMUX, *command], env=vmux.env, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_the_command_line_manages_tokens(home, vmux):
@@ -105,6 +125,8 @@ def test_the_command_line_manages_tokens(home, vmux):
     grant = wait_until(lambda: client.ok("GET", "/v2/me"), "the token")
     assert (grant["scopes"], grant["directoryPrefixes"]) == (["read", "prompt"], [str(home.path)])
     assert json.loads(vmux.cli("token", "list", "--json").stdout) == [grant]
+    unnamed, _ = issue(vmux, name="")
+    assert vmux.cli("token", "revoke", "").returncode == 1 and unnamed.ok("GET", "/v2/me")
     assert vmux.cli("token", "revoke", "bot").returncode == 0
     assert "no such token" in vmux.cli("token", "revoke", "bot").stderr
 
@@ -153,3 +175,17 @@ def test_the_audit_trail_has_changes_and_refusals_and_no_text(tmux, vmux):
         ("owner", "/v2/tokens", 201, None),
     ]
     assert "secret" not in json.dumps(entries)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="it needs a second user")
+def test_the_owners_token_is_not_sent_to_a_socket_that_another_user_listens_on(home, vmux):
+    [path] = home.runtime.glob("vmux/*/broker.sock")
+    vmux.stop()
+    path.unlink()
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(str(path))
+        listen = f"import socket; socket.socket(fileno={listener.fileno()}).listen()"
+        subprocess.run(["/usr/bin/python3", "-c", listen], user="nobody", pass_fds=[listener.fileno()], check=True)
+        assert vmux.cli("token", "list").returncode == 1
+        with listener.accept()[0] as connection:
+            assert connection.recv(100) == b""

@@ -1,4 +1,5 @@
 from contract.support import ROUTES, invalid, refused
+from rig import wait_until
 
 JSON = {"Content-Type": "application/json"}
 
@@ -43,3 +44,21 @@ def test_unknown_route_and_wrong_method_have_the_ordinary_body(vmux):
     refused(vmux.get("/api/nothing"), 404)
     refused(vmux.get("/api/key"), 405)
     refused(vmux.delete("/api/state"), 405)
+
+
+def test_numbers_and_switches_may_come_as_text(tmux, vmux):
+    pane = tmux.recorder()
+    vmux.wait_pane(pane)
+    for enter in ("false", 0, "Yes", 1):
+        vmux.ok("POST", "/api/text", {"id": pane.id, "text": "x", "enter": enter})
+    assert pane.received() == b"xxx\rx\r"
+    for given, minutes in (("30", 30), (45.0, 45)):
+        settings = wait_until(lambda given=given: vmux.ok("PATCH", "/api/review/settings", {"interval_minutes": given}))
+        assert settings["interval_minutes"] == minutes
+    for given in ("soon", 30.5, "", [30]):
+        problems = invalid(vmux.patch("/api/review/settings", {"interval_minutes": given}))
+        assert problems == [("int_type", ["body", "interval_minutes"])]
+    assert invalid(vmux.post("/api/text", {"id": pane.id, "text": "x", "enter": 2})) == [
+        ("bool_type", ["body", "enter"])
+    ]
+    assert vmux.post("/v2/tokens", {"maxInFlight": "3"}).status_code == 400

@@ -1,14 +1,15 @@
 //! `/api/config`: the live settings, and what this server can do.
 
+use std::collections::HashSet;
+
 use axum::{Json, extract::State};
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
-use vmux_proto::{CreationCapability, Scope, Settings, SettingsPatch, UsageInfo};
+use vmux_proto::{CreationCapability, HISTORY_LIMIT, Scope, Settings, SettingsPatch, UsageInfo};
 use vmux_shared::VERSION;
 
-use super::lifecycle::HISTORY_LIMIT;
 use crate::{app::App, auth::Caller, error::ApiError, extract::Body, push, routes::Routes};
 
 pub fn routes() -> Routes {
@@ -64,7 +65,8 @@ async fn get_config(State(app): State<App>, caller: Caller) -> Result<Json<Confi
     let targets: Vec<String> = board.visible(&caller.grant).map(|mirrored| mirrored.pane.target.clone()).collect();
     let mut settings = Settings::clone(&board.settings);
     if !caller.grant.directory_prefixes.is_empty() {
-        settings.overrides.retain(|entry| targets.contains(&entry.target));
+        let visible: HashSet<_> = targets.iter().collect();
+        settings.overrides.retain(|entry| visible.contains(&entry.target));
     }
     let info = ServerInfo {
         host: server.host.clone(),
@@ -78,7 +80,7 @@ async fn get_config(State(app): State<App>, caller: Caller) -> Result<Json<Confi
         usage: super::usage::info(&app, &board).await,
         server_instance_id: board.info.instance_id.clone(),
         capabilities: ServerCapabilities {
-            pane_lifecycle_v1: LifecycleCapability { version: 1, history_limit: HISTORY_LIMIT },
+            pane_lifecycle_v1: LifecycleCapability { version: 1, history_limit: HISTORY_LIMIT as i64 },
             tmux_create_v1: super::create::capability(&app, &caller).await?,
             workspace: super::agents::capability::describe(&app, &board).await,
         },

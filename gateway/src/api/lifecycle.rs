@@ -5,7 +5,7 @@ use serde::Deserialize;
 use tonic::Code;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
-use vmux_proto::{AcknowledgeRequest, LifecycleReport, LifecycleRequest, Scope};
+use vmux_proto::{AcknowledgeRequest, HISTORY_LIMIT, LifecycleReport, LifecycleRequest, Scope};
 
 use crate::{
     app::App,
@@ -14,8 +14,6 @@ use crate::{
     extract::{Body, Params, within},
     routes::Routes,
 };
-
-pub const HISTORY_LIMIT: i64 = 32;
 
 pub fn routes() -> Routes {
     Routes::new().add(Scope::Read, routes!(get_lifecycle)).add(Scope::Answer, routes!(acknowledge_lifecycle))
@@ -37,7 +35,8 @@ async fn get_lifecycle(
     caller: Caller,
     Params(Query { id, limit }): Params<Query>,
 ) -> Result<Json<LifecycleReport>, ApiError> {
-    let limit = within(limit.unwrap_or(HISTORY_LIMIT), 1..=HISTORY_LIMIT, &["query", "limit"])? as u32;
+    let most = HISTORY_LIMIT as i64;
+    let limit = within(limit.unwrap_or(most), 1..=most, &["query", "limit"])? as u32;
     Ok(Json(app.live_panes()?.get_lifecycle(caller.request(LifecycleRequest { id, limit })).await?.into_inner()))
 }
 

@@ -20,6 +20,8 @@ use vmux_shared::credential::Token;
 
 use crate::{app::App, error::ApiError, mirror, server::Peer};
 
+pub const SCOPE_FORBIDDEN: &str = "auth.scope_forbidden";
+
 /// Who is asking. Holding it keeps the connection counted.
 #[derive(Clone)]
 pub struct Caller {
@@ -97,7 +99,7 @@ pub async fn admit(
         Err(refusal) => refusal.into_response(),
         Ok(_) if !caller.grant.allows(scope) => {
             let refusal = ApiError::forbidden(format!("this token lacks the {} scope", name_of(scope)));
-            refusal.with_code("auth.scope_forbidden").into_response()
+            refusal.with_code(SCOPE_FORBIDDEN).into_response()
         }
         Ok(_in_flight) => {
             request.extensions_mut().insert(caller);

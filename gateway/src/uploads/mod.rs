@@ -30,8 +30,8 @@ const LIFETIME: Duration = Duration::from_secs(24 * 3600);
 const CLEAN_EVERY: Duration = Duration::from_secs(3600);
 /// An upload that sends nothing for this long gives up its room.
 const STALL: Duration = Duration::from_secs(60);
-/// The step by which an upload of undeclared length takes room.
-const STEP_BYTES: u64 = 256 << 10;
+/// An upload of undeclared length takes this much room, and then doubles it: each step counts every file.
+const FIRST_ROOM_BYTES: u64 = 256 << 10;
 const PARTIAL: &str = "part";
 
 #[derive(Debug)]
@@ -145,7 +145,8 @@ impl Partial {
             if needed > available || files > MAX_FILES {
                 return Err(Refusal::Full);
             }
-            self.room = if with_spare { needed.next_multiple_of(STEP_BYTES).min(available) } else { needed };
+            let ample = needed.next_power_of_two().clamp(FIRST_ROOM_BYTES, MAX_IMAGE_BYTES);
+            self.room = if with_spare { ample.min(available) } else { needed };
             self.file.set_len(self.room)?;
         }
         Ok(())

@@ -12,7 +12,13 @@ use vmux_proto::{AuditEntry, Empty, Grant, IssuedToken, PairRequest, PairingCode
 use vmux_shared::credential::{self, Token};
 
 use super::Page;
-use crate::{app::App, auth::Caller, error::ApiError, extract::Body, routes::Routes};
+use crate::{
+    app::App,
+    auth::{Caller, SCOPE_FORBIDDEN},
+    error::ApiError,
+    extract::Body,
+    routes::Routes,
+};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -76,6 +82,14 @@ async fn issued(app: &App, issued: tonic::Response<IssuedToken>) -> Json<TokenWi
     Json(TokenWithSecret { token, grant: grant.unwrap_or_default() })
 }
 
+/// No token route looks at a directory: what is refused is more than the caller holds.
+fn refused(status: tonic::Status) -> ApiError {
+    match ApiError::from(status) {
+        error if error.status == StatusCode::FORBIDDEN => error.with_code(SCOPE_FORBIDDEN),
+        error => error,
+    }
+}
+
 /// What the caller's own token allows.
 #[utoipa::path(get, path = "/v2/me", responses((status = 200, body = Grant)))]
 async fn get_own_grant(caller: Caller) -> Json<Grant> {
@@ -95,7 +109,8 @@ async fn create_token(
     caller: Caller,
     Body(wanted): Body<NewToken>,
 ) -> Result<(StatusCode, Json<TokenWithSecret>), ApiError> {
-    let token = app.credentials()?.create_token(caller.request(wanted.into_grant(&[Scope::Read]))).await?;
+    let token =
+        app.credentials()?.create_token(caller.request(wanted.into_grant(&[Scope::Read]))).await.map_err(refused)?;
     Ok((StatusCode::CREATED, issued(&app, token).await))
 }
 
@@ -114,7 +129,7 @@ async fn rotate_token(
     caller: Caller,
     Path(id): Path<String>,
 ) -> Result<Json<TokenWithSecret>, ApiError> {
-    let token = app.credentials()?.rotate_token(caller.request(TokenName { id })).await?;
+    let token = app.credentials()?.rotate_token(caller.request(TokenName { id })).await.map_err(refused)?;
     Ok(issued(&app, token).await)
 }
 
@@ -136,7 +151,8 @@ async fn create_pairing(
     Body(wanted): Body<NewToken>,
 ) -> Result<(StatusCode, Json<Pairing>), ApiError> {
     let request = caller.request(wanted.into_grant(&credential::DEVICE_SCOPES));
-    let PairingCode { code, expires_at } = app.credentials()?.create_pairing(request).await?.into_inner();
+    let PairingCode { code, expires_at } =
+        app.credentials()?.create_pairing(request).await.map_err(refused)?.into_inner();
     Ok((StatusCode::CREATED, Json(Pairing { url: app.instance.config.server.sign_in_link(&code), code, expires_at })))
 }
 

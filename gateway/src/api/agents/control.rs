@@ -4,7 +4,9 @@ use axum::{Json, extract::Path, http::StatusCode};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
-use vmux_proto::{AgentSession, BindRequest, ChatMessage, ChatRequest, Decision, DecisionReply, Scope};
+use vmux_proto::{
+    AgentSession, BindRequest, ChatMessage, ChatRequest, Decision, DecisionReply, MAX_PANE_ID_CHARS, Scope,
+};
 
 use super::{MAX_ID_CHARS, Workspace, json, sized};
 use crate::{
@@ -14,7 +16,6 @@ use crate::{
 };
 
 const MAX_TEXT_CHARS: usize = 8000;
-const MAX_PANE_ID_CHARS: usize = 64;
 
 pub fn routes() -> Routes {
     Routes::new()

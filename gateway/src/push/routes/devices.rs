@@ -32,7 +32,6 @@ use crate::{
 };
 
 const MAX_SNOOZED_PANES: usize = 500;
-const MAX_PANE_ID: usize = 64;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -129,7 +128,8 @@ impl PushChoices {
         let panes = &preferences.snoozed_panes;
         let problem = if device.name.chars().count() > MAX_NAME {
             format!("a name has at most {MAX_NAME} characters")
-        } else if panes.len() > MAX_SNOOZED_PANES || panes.keys().any(|pane| pane.len() > MAX_PANE_ID) {
+        } else if panes.len() > MAX_SNOOZED_PANES || panes.keys().any(|pane| pane.len() > vmux_proto::MAX_PANE_ID_CHARS)
+        {
             format!("snoozedPanes holds at most {MAX_SNOOZED_PANES} pane ids")
         } else if let Some(Err(error)) = preferences.quiet_hours.as_ref().map(|hours| hours.end_after(now)) {
             format!("quietHours: {error}")
