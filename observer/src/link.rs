@@ -39,6 +39,11 @@ pub struct View {
 }
 
 impl View {
+    /// The panes whose agent has a log that can be read.
+    pub fn agents(&self) -> impl Iterator<Item = (&Arc<SeenPane>, &AgentProcess)> {
+        self.panes.values().filter_map(|seen| Some((seen, seen.agent.as_ref()?)))
+    }
+
     /// The pane of a confirmed binding, if it still has the same run of the agent.
     pub fn running(&self, binding: &Binding) -> Option<(&Pane, &AgentProcess)> {
         let seen = self.panes.get(binding.pane_id.as_ref().filter(|_| binding.is_confirmed())?)?;

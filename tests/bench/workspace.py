@@ -20,7 +20,7 @@ from statistics import median
 from bench.harness.cost import cpu_seconds
 from bench.harness.table import print_table
 from rig import REPOSITORY, Home, Tmux, Vmux, wait_until
-from workspace.stand_in import TURN_END, StandIn, assistant, captured, lines, todos, user
+from workspace.stand_in import TURN_END, StandIn, assistant, captured, lines, peak_mb, todos, user
 
 Row = tuple[str, float, str]
 WORDS = re.findall(r"[A-Za-z_]+[,.]?", "".join(path.read_text() for path in sorted(REPOSITORY.glob("docs/*.md"))))
@@ -35,11 +35,6 @@ def prose(chance: random.Random, words: int) -> str:
 def instance() -> Iterator[Vmux]:
     with Home() as home, Tmux(home) as tmux, Vmux(tmux) as vmux:
         yield vmux.start()
-
-
-def peak_mb(vmux: Vmux) -> float:
-    status = Path(f"/proc/{vmux.process('observer').pid}/status").read_text()
-    return int(status.split("VmHWM:")[1].split()[0]) / 1000
 
 
 def median_ms(action: Callable[[], object], times: int = 15) -> float:

@@ -141,3 +141,9 @@ class StandIn:
 def stored(vmux: Vmux) -> bytes:
     """Every byte that the observer keeps."""
     return b"".join(path.read_bytes() for path in (vmux.state_dir / "vmux-data/observer").iterdir() if path.is_file())
+
+
+def peak_mb(vmux: Vmux) -> float:
+    """The most memory that the observer has had resident."""
+    status = Path(f"/proc/{vmux.process('observer').pid}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1000

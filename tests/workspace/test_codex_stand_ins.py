@@ -38,3 +38,15 @@ def test_a_session_in_doubt_is_offered_every_unbound_pane_of_its_directory(start
         return [{candidate["pane_id"] for candidate in session["binding_candidates"]} for session in doubted]
 
     wait_until(lambda: offered() == [{first.id, second.id}] * 2, "both panes for both sessions")
+
+
+def test_a_log_that_appears_beside_a_quiet_pane_is_offered_to_it(vmux, tmux, home):
+    pane = replay(tmux, IDLE)
+    session_on(vmux, pane)
+    native_id = logged(home)
+
+    def offered():
+        return [each["binding_candidates"] for each in agents(vmux) if each["native_session_id"] == native_id]
+
+    [[candidate]] = wait_until(offered, "the session to be listed")
+    assert candidate["pane_id"] == pane.id

@@ -8,7 +8,7 @@ import stat
 import time
 
 from rig import CORPUS, wait_until
-from workspace.stand_in import CANARY, StandIn, assistant, captured, lines, stored, tool, user
+from workspace.stand_in import CANARY, StandIn, assistant, captured, lines, peak_mb, stored, tool, user
 
 
 def test_captured_logs_survive_kills_at_random_points_and_leak_nothing(start_vmux):
@@ -92,16 +92,30 @@ def test_a_bad_record_degrades_health_and_nothing_else(vmux):
     assert "extraction_degraded" in vmux.ok("GET", "/api/review")["groups"][0]["attention_reasons"]
 
 
-def test_a_sparse_75_gb_log_gives_its_tail(vmux):
-    agent = StandIn(vmux)
+def sparse_log(agent, size):
     native_id, log = agent.new_log(lines(user("The first request")))
-    os.truncate(log, 75 << 30)
+    os.truncate(log, size)
     with log.open("ab") as file:
         file.write(lines(assistant("The last reply")))
-    agent.begin(native_id, log)
+    return native_id, log
+
+
+def test_a_sparse_75_gb_log_gives_its_tail(vmux):
+    agent = StandIn(vmux)
+    agent.begin(*sparse_log(agent, 75 << 30))
     agent.wait_texts(["The first request", "The last reply"])
     assert agent.get("/messages")["history_truncated"]
     assert agent.get()["context"]["message_history_truncated"]
+
+
+def test_three_logs_of_2_gb_give_their_current_state_and_are_followed_in_flat_memory(vmux):
+    agents = [StandIn(vmux, f"project-{n}") for n in range(3)]
+    for agent in agents:
+        agent.begin(*sparse_log(agent, 2 << 30))
+    for agent in agents:
+        agent.wait_texts(["The first request", "The last reply"])
+        agent.turn("One more")
+    assert peak_mb(vmux) < 100
 
 
 def test_something_that_is_not_a_file_in_a_logs_place_holds_up_no_other_log(vmux):

@@ -13,7 +13,7 @@ use vmux_proto::NamedSession;
 
 use crate::{detect::Process, host::processes};
 
-const LOCKS: &str = "thread-writer-locks";
+pub const LOCKS: &str = "thread-writer-locks";
 const ID_CHARS: usize = 36;
 /// Enough of an id to be past its timestamp and into its random part.
 const MIN_ID_PREFIX: usize = 23;

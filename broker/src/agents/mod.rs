@@ -60,7 +60,7 @@ impl agent_panes_server::AgentPanes for AgentPanes {
 
     async fn list_live(&self, request: Request<AgentAddress>) -> Reply<LiveSessions> {
         let view = self.broker.board.borrow().find(&request.get_ref().pane_id).cloned().ok_or_else(no_such_pane)?;
-        Ok(Response::new(LiveSessions { ids: process::live_sessions(&view) }))
+        Ok(Response::new(process::live_sessions(&view).unwrap_or_default()))
     }
 
     async fn authorize(&self, request: Request<AuthorizeRequest>) -> Reply<Grant> {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use nix::unistd::{SysconfVar, sysconf};
-use vmux_proto::{AgentProcess, Kind, PaneStatus};
+use vmux_proto::{AgentProcess, Kind, LiveSessions, PaneStatus};
 use vmux_shared::clock;
 
 use super::codex;
@@ -33,12 +33,15 @@ pub fn is_retrying(view: &PaneView) -> bool {
     view.pane.status() == PaneStatus::Working && view.screen.lines().rev().take(10).any(says_so)
 }
 
-pub fn live_sessions(view: &PaneView) -> Vec<String> {
-    match (&view.status_folder, view.identity.kind) {
-        (_, Kind::Codex) => agent(view).and_then(codex::home).map(|home| codex::live(&home)).unwrap_or_default(),
-        (Some(folder), _) => status_file::running(folder).filter_map(|status| status.session_id).collect(),
-        _ => Vec::new(),
-    }
+pub fn live_sessions(view: &PaneView) -> Option<LiveSessions> {
+    let (ids, folder) = if view.identity.kind == Kind::Codex {
+        let home = codex::home(agent(view)?)?;
+        (codex::live(&home), home.join(codex::LOCKS))
+    } else {
+        let folder = view.status_folder.as_deref()?;
+        (status_file::running(folder).filter_map(|status| status.session_id).collect(), folder.into())
+    };
+    Some(LiveSessions { ids, folder: text(folder) })
 }
 
 /// Describes one run of an agent, and keeps what does not change during it.

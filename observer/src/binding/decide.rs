@@ -11,7 +11,7 @@ use super::shown::Shown;
 pub const RECENT_SECONDS: f64 = 120.0;
 
 /// What is known of one agent pane. Session ids are the runtime's own.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sighting {
     pub started_at: f64,
     /// A turn or dialog is under way, which may have pushed every message off the screen.

@@ -1,7 +1,7 @@
 //! Collects the evidence about one agent pane.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     path::{Path, PathBuf},
 };
 
@@ -10,7 +10,7 @@ use vmux_shared::clock;
 
 use super::{
     decide::{RECENT_SECONDS, Sighting},
-    logs::{self, Found, Library},
+    logs::{self, Found, Library, Sources},
     shown::Shown,
 };
 use crate::Observer;
@@ -25,6 +25,17 @@ pub struct Evidence {
     pub sighting: Sighting,
     /// Where each session's log is, or will be.
     pub paths: BTreeMap<String, PathBuf>,
+    /// The process alone settles which session it runs.
+    pub is_exact: bool,
+    /// It names a session whose log was not found.
+    pub lacks_log: bool,
+    pub sources: Sources,
+}
+
+impl Evidence {
+    pub fn needs_screen(&self) -> bool {
+        !self.is_exact || self.sighting.reported.is_none()
+    }
 }
 
 pub fn runtime(pane: &Pane) -> AgentRuntime {
@@ -40,13 +51,15 @@ pub fn signature(process: &AgentProcess) -> String {
 pub struct Search<'a> {
     pub observer: &'a Observer,
     pub library: &'a mut Library,
+    /// The sessions that the processes of all panes name.
+    pub named: &'a HashSet<&'a str>,
     pub pane: &'a Pane,
     pub process: &'a AgentProcess,
 }
 
 impl Search<'_> {
     /// `held` is the session that the pane is bound to, and its log.
-    pub async fn evidence(mut self, held: Option<(&String, &PathBuf)>) -> Evidence {
+    pub async fn evidence(mut self, held: Option<&(String, PathBuf)>) -> Evidence {
         let (process, runtime, homes) = (self.process, runtime(self.pane), self.homes());
         let mut sighting = Sighting {
             started_at: process.started_at,
@@ -55,12 +68,11 @@ impl Search<'_> {
             open: process.open_ids.clone(),
             resumed: process.resumed_id.clone(),
             signature: signature(process),
-            screen: Shown::new(&process.screen),
             ..Sighting::default()
         };
         let mut found = BTreeMap::new();
         for id in process.session_id.iter().chain(&process.open_ids).chain(held.map(|(id, _)| id)) {
-            let known = held.filter(|(held, _)| *held == id).and_then(|(_, path)| Found::at(path));
+            let known = held.filter(|(held, _)| held == id).and_then(|(_, path)| Found::at(path));
             let log = known.or_else(|| self.library.find(runtime, &homes, &process.cwd, id));
             found.extend(log.map(|log| (id.clone(), log)));
         }
@@ -75,6 +87,7 @@ impl Search<'_> {
             sighting.logs = found.iter().filter_map(|(id, log)| self.library.read(runtime, &homes, id, log)).collect();
         }
 
+        let lacks_log = process.session_id.iter().chain(&process.open_ids).any(|id| !found.contains_key(id));
         let mut paths: BTreeMap<String, PathBuf> = found.into_iter().map(|(id, log)| (id, log.path)).collect();
         // Watching where Claude will put its log gets the first message at once.
         if let (AgentRuntime::Claude, Some(id), Some(home)) = (runtime, &process.session_id, homes.first())
@@ -82,7 +95,12 @@ impl Search<'_> {
         {
             paths.entry(id.clone()).or_insert(expected);
         }
-        Evidence { sighting, paths }
+        let sources = std::mem::take(&mut self.library.sources);
+        let mut evidence = Evidence { sighting, paths, is_exact, lacks_log, sources };
+        if evidence.needs_screen() {
+            evidence.sighting.screen = Shown::new(&process.screen);
+        }
+        evidence
     }
 
     /// The agent's own home first.
@@ -95,9 +113,13 @@ impl Search<'_> {
         own.iter().cloned().chain(others).collect()
     }
 
-    async fn live(&self) -> Vec<String> {
+    async fn live(&mut self) -> Vec<String> {
         let address = AgentAddress { pane_id: self.pane.id.clone(), ..AgentAddress::default() };
-        self.observer.link.broker().list_live(address).await.map(|live| live.into_inner().ids).unwrap_or_default()
+        let live = self.observer.link.broker().list_live(address).await;
+        self.library.sources.are_unsettled |= live.is_err();
+        let live = live.map(tonic::Response::into_inner).unwrap_or_default();
+        self.library.sources.folders.extend(live.folder.map(PathBuf::from));
+        live.ids
     }
 
     /// Adds the newer logs of the directory that no running Claude names. Says whether the status file is
@@ -105,8 +127,10 @@ impl Search<'_> {
     async fn add_successors(&mut self, homes: &[PathBuf], reported: &str, found: &mut BTreeMap<String, Found>) -> bool {
         let AgentProcess { cwd, started_at, .. } = self.process;
         let since = found.get(reported).map_or(*started_at, |log| log.written);
-        let mut newer = self.library.recent(AgentRuntime::Claude, homes, cwd, since);
-        newer.retain(|id, log| id != reported && (*started_at..clock::now() - CLAIM_SECONDS).contains(&log.born));
+        let mut newer = self.library.recent(AgentRuntime::Claude, homes, cwd, since, |id| !self.named.contains(id));
+        let claimed_before = clock::now() - CLAIM_SECONDS;
+        self.library.sources.are_unsettled |= newer.values().any(|log| log.born >= claimed_before);
+        newer.retain(|_, log| (*started_at..claimed_before).contains(&log.born));
         if !newer.is_empty() {
             let live = self.live().await;
             newer.retain(|id, _| !live.contains(id));
@@ -139,14 +163,11 @@ impl Search<'_> {
                 others.extend(log.map(|log| (id.clone(), log)));
             }
         } else {
-            others = self.library.recent(runtime, homes, cwd, process.started_at - RECENT_SECONDS);
-            others.retain(|id, _| !live.contains(id));
+            let is_free = |id: &str| live.iter().all(|other| other != id);
+            others = self.library.recent(runtime, homes, cwd, process.started_at - RECENT_SECONDS, is_free);
         }
-        let is_here = |log: &Found| self.library.directory(runtime, log).as_deref() == Some(Path::new(cwd));
-        let (here, elsewhere): (BTreeMap<_, _>, _) = {
-            let mut is_here = is_here;
-            others.into_iter().partition(|(_, log)| is_here(log))
-        };
+        let mut is_here = |log: &Found| self.library.directory(runtime, log).as_deref() == Some(Path::new(cwd));
+        let (here, elsewhere): (BTreeMap<_, _>, _) = others.into_iter().partition(|(_, log)| is_here(log));
         // With `--cd`, a session's directory is not its process's.
         found.extend(newest(if here.is_empty() && !sighting.titled.is_empty() { elsewhere } else { here }));
     }

@@ -1,7 +1,7 @@
 //! Finds the logs that an agent pane might be writing, and reads as little of them as binding needs.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, SystemTime, UNIX_EPOCH},
@@ -21,6 +21,7 @@ const MAX_CACHED: usize = 4096;
 const MAX_PEEKS: usize = 256;
 const LATEST_MESSAGES: usize = 4;
 const KEPT_CHARS: usize = 400;
+const RECENT_DAYS: usize = 2;
 const ID_CHARS: usize = 36;
 
 /// A log file, before any of it is read.
@@ -41,11 +42,21 @@ impl Found {
     }
 }
 
+/// What a look rests on. Another look finds the same, until something in these folders changes.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    pub folders: BTreeSet<PathBuf>,
+    /// Time alone will change what was found, or some of it could not be read.
+    pub are_unsettled: bool,
+}
+
 /// Listings and glimpses, kept until the folder or file changes.
 #[derive(Default)]
 pub struct Library {
     folders: HashMap<PathBuf, (SystemTime, Arc<[PathBuf]>)>,
     peeks: HashMap<PathBuf, (u64, Arc<Peek>)>,
+    /// Those of the look that is under way.
+    pub sources: Sources,
 }
 
 /// Claude's folder for a directory's logs.
@@ -79,7 +90,10 @@ impl Library {
         if let Some((_, paths)) = self.folders.get(folder).filter(|(listed, _)| *listed == changed) {
             return paths.clone();
         }
-        let mut paths = sandbox::list(folder).unwrap_or_default();
+        let Ok(mut paths) = sandbox::list(folder) else {
+            self.sources.are_unsettled = true;
+            return Arc::default();
+        };
         paths.sort();
         let paths: Arc<[PathBuf]> = paths.into();
         if self.folders.len() < MAX_CACHED && changed.elapsed().is_ok_and(|age| age > RACY) {
@@ -92,9 +106,11 @@ impl Library {
     fn days(&mut self, home: &Path) -> Vec<PathBuf> {
         let mut level = vec![home.join("sessions")];
         for _ in 0..3 {
+            self.sources.folders.extend(level.iter().cloned());
             level =
                 level.iter().flat_map(|folder| self.list(folder).iter().rev().cloned().collect::<Vec<_>>()).collect();
         }
+        self.sources.folders.extend(level.iter().take(RECENT_DAYS).cloned());
         level
     }
 
@@ -119,13 +135,18 @@ impl Library {
         homes: &[PathBuf],
         cwd: &str,
         since: f64,
+        is_wanted: impl Fn(&str) -> bool,
     ) -> BTreeMap<String, Found> {
         let folders: Vec<PathBuf> = match runtime {
             AgentRuntime::Claude => homes.iter().map(|home| project_folder(home, cwd)).collect(),
-            AgentRuntime::Codex => homes.iter().flat_map(|home| self.days(home).into_iter().take(2)).collect(),
+            AgentRuntime::Codex => {
+                homes.iter().flat_map(|home| self.days(home).into_iter().take(RECENT_DAYS)).collect()
+            }
         };
         let listings: Vec<_> = folders.iter().map(|folder| self.list(folder)).collect();
-        let found = |path: &PathBuf| Some((id_of(runtime, path)?.to_owned(), Found::at(path)?));
+        self.sources.folders.extend(folders);
+        let found =
+            |path: &PathBuf| Some((id_of(runtime, path).filter(|id| is_wanted(id))?.to_owned(), Found::at(path)?));
         listings
             .iter()
             .flat_map(|paths| paths.iter())
@@ -142,10 +163,11 @@ impl Library {
     }
 
     fn peek(&mut self, runtime: AgentRuntime, found: &Found) -> Option<Arc<Peek>> {
+        self.sources.folders.extend(found.path.parent().map(Path::to_owned));
         if let Some((_, peek)) = self.peeks.get(&found.path).filter(|(size, _)| *size == found.size) {
             return Some(peek.clone());
         }
-        let mut peek = tail::peek(runtime, &found.path).ok()?;
+        let mut peek = tail::peek(runtime, &found.path).inspect_err(|_| self.sources.are_unsettled = true).ok()?;
         for message in &mut peek.messages {
             let characters: Vec<char> = message.text.chars().collect();
             if characters.len() > 2 * KEPT_CHARS {
@@ -173,6 +195,7 @@ impl Library {
         let Found { born, written, .. } = *found;
         let (forked_from, cleared) = (peek.forked_from.clone(), peek.cleared);
         let fresh = clock::now() - written < DRAWING_SECONDS;
+        self.sources.are_unsettled |= fresh;
         Some(Log { id: id.into(), born, written, fresh, forked_from, cleared, latest, placed_before: false })
     }
 }

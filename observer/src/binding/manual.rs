@@ -1,13 +1,13 @@
-//! Binding by hand, and the account of every pane's binding that `vmux doctor` prints.
+//! Binding by hand.
 
 use tonic::Status;
-use vmux_proto::{AgentSession, Association, BindRequest, Grant, Kind, PaneBinding};
+use vmux_proto::{AgentSession, BindRequest, Grant};
 
 use super::{decide::Basis, gather::runtime, holder, record};
 use crate::{
     delivery::check_binding_revision,
-    link::{SeenPane, View},
-    store::{Db, Result, Tx, conflict},
+    link::View,
+    store::{Result, Tx, conflict},
 };
 
 pub fn bind(tx: &Tx, view: &View, grant: Grant, request: &BindRequest) -> Result<AgentSession> {
@@ -39,26 +39,4 @@ pub fn unbind(tx: &Tx, grant: Grant, request: &BindRequest) -> Result<AgentSessi
     check_binding_revision(&agent, request.expected_binding_revision)?;
     record::release(tx, &agent, 0.0, false)?;
     Ok(tx.agent(&agent.id)?.session())
-}
-
-pub fn report(db: Db, view: &View) -> Result<Vec<PaneBinding>> {
-    let placed = db.placed_agents()?;
-    let describe = |SeenPane { pane, agent: process }: &SeenPane| {
-        let mut doubted = placed.iter().filter(|agent| agent.binding.candidates.iter().any(|it| it.pane_id == pane.id));
-        let (association, explanation) = match (process.as_ref().map(|it| holder(&placed, it)), doubted.next()) {
-            (None, _) => (Association::Unavailable, "its process and log are not on this machine"),
-            (Some(Some(agent)), _) => (Association::Confirmed, agent.binding.method.as_str()),
-            (_, Some(agent)) => (agent.binding.association, "its title and screen do not single out one log"),
-            _ => (Association::Unavailable, "no log was found, or another pane has the same session"),
-        };
-        PaneBinding {
-            pane_id: pane.id.clone(),
-            target: pane.target.clone(),
-            runtime: runtime(pane).into(),
-            association: association.into(),
-            explanation: explanation.into(),
-        }
-    };
-    let agents = view.panes.values().filter(|seen| matches!(seen.pane.kind(), Kind::ClaudeCode | Kind::Codex));
-    Ok(agents.map(|seen| describe(seen)).collect())
 }

@@ -1,68 +1,72 @@
 //! Keeps each session bound to the pane that runs it: `gather` collects evidence, `decide` weighs it,
-//! and `record` stores the result.
+//! and `record` stores the result. Each is done again only when what it rests on has changed.
 
 mod decide;
 mod gather;
 mod logs;
 pub mod manual;
 mod record;
+pub mod report;
+mod run;
 mod shown;
 
-use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    convert::Infallible,
+    path::PathBuf,
+    time::Duration,
+};
 
-use decide::{Basis, Held, Outcome, Sighting};
-use gather::{Evidence, Search};
+use decide::{Held, Sighting};
+use gather::Search;
 use record::Placement;
+use run::Run;
 use tokio::time::{Instant, sleep_until};
-use tonic::Status;
-use vmux_proto::{AgentProcess, PaneStatus};
+use vmux_proto::AgentProcess;
 
 use crate::{
     Observer,
-    link::{SeenPane, View},
+    link::View,
     project::Agent,
-    store::Store,
+    store::{self, Store, Tx},
+    watches::{Change, Target, Watches},
 };
 
-/// A log follows its pane's change by a moment, or comes with none. So a pane is looked at again after
-/// this, and then ever less often.
-const FIRST_RECHECK: Duration = Duration::from_millis(100);
-const SLOWEST_RECHECK: Duration = Duration::from_secs(10);
-/// Two panes may be sent the same words at once, and their logs and screens arrive in any order.
-const MATCH_MUST_LAST: Duration = Duration::from_millis(600);
-/// A new conversation's log comes before its name and, perhaps, its first line on screen.
-const DOUBT_MUST_LAST: Duration = Duration::from_secs(3);
-/// An agent that is still starting may be about to resume a session. Codex draws its composer first.
-const START_TIME: Duration = Duration::from_secs(4);
-const RESUME_TIME: Duration = Duration::from_secs(1);
-
-/// One run of an agent in a pane.
-struct Run {
-    seen: Arc<SeenPane>,
-    evidence: Evidence,
-    pause: Duration,
-    recheck_at: Instant,
-    /// The last outcome, and when it was first reached.
-    outcome: Option<(Outcome, Instant)>,
-}
+/// A new outcome changes what is held and what is taken, so the next decision may differ again.
+const FOLLOW_UP: Duration = Duration::from_millis(100);
+/// The pause after the store has failed.
+const RETRY: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 struct Binder {
     runs: HashMap<String, Run>,
     library: logs::Library,
+    watches: Watches<PathBuf>,
+    watched: BTreeSet<PathBuf>,
+    /// Each run's [`Run::own_log`].
+    own_logs: HashSet<PathBuf>,
+    /// When to decide again, even on the same evidence.
+    decide_at: Option<Instant>,
 }
 
 pub async fn run(observer: &Observer, store: &Store) -> Infallible {
     let (mut binder, mut views) = (Binder::default(), observer.link.view.clone());
+    binder.decide_at = Some(Instant::now());
     loop {
         let view = views.borrow_and_update().clone();
-        // The store logs its failures, and the next pass starts afresh.
-        let _ = if view.live { binder.pass(observer, store, &view).await } else { store.write(record::lose_sight) };
-        let recheck = binder.runs.values().map(|run| run.recheck_at).min().filter(|_| view.live);
+        if view.live {
+            binder.pass(observer, store, &view).await;
+        } else {
+            // The store logs its failures.
+            let _ = store.write(record::lose_sight);
+            binder.decide_at = Some(Instant::now());
+        }
+        let due = binder.runs.values().filter_map(Run::next_look).chain(binder.decide_at).min().filter(|_| view.live);
         tokio::select! {
             _ = views.changed() => {}
-            () = observer.rebind.notified() => {}
-            () = sleep_until(recheck.unwrap_or_else(Instant::now).max(Instant::now() + FIRST_RECHECK / 2)), if recheck.is_some() => {}
+            () = observer.rebind.notified() => binder.decide_at = Some(Instant::now()),
+            () = binder.stirred(), if view.live => {}
+            () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => {}
         }
     }
 }
@@ -72,91 +76,146 @@ fn holder<'a>(placed: &'a [Agent], process: &AgentProcess) -> Option<&'a Agent> 
 }
 
 impl Binder {
-    async fn pass(&mut self, observer: &Observer, store: &Store, view: &View) -> Result<(), Status> {
-        let agents: Vec<_> = view.panes.values().filter_map(|seen| Some((seen, seen.agent.as_ref()?))).collect();
-        self.runs.retain(|run, _| agents.iter().any(|(_, process)| process.run == *run));
-        let placed = store.read(|db| db.placed_agents())?;
-        for (seen, process) in &agents {
-            let known = self.runs.remove(&process.run);
-            let run = self.refresh(observer, known, seen, process, holder(&placed, process)).await;
-            self.runs.insert(process.run.clone(), run);
+    async fn pass(&mut self, observer: &Observer, store: &Store, view: &View) {
+        let now = Instant::now();
+        let is_due = self.decide_at.is_some_and(|at| at <= now);
+        let has_moved = self.follow(view);
+        let has_news = self.look(observer, view).await;
+        if is_due || has_moved || has_news {
+            self.decide_at = store.write(|tx| self.place(tx, view)).unwrap_or(Some(now + RETRY));
+            self.own_logs = self.runs.values().filter_map(Run::own_log).cloned().collect();
+            self.watch();
         }
-
-        store.write(|tx| {
-            // A manual binding may have been made meanwhile.
-            let placed = tx.placed_agents()?;
-            let mut sightings = Vec::new();
-            for (seen, process) in &agents {
-                let mut sighting = self.runs[&process.run].evidence.sighting.clone();
-                sighting.held = holder(&placed, process).map(|Agent { native_id, binding, .. }| Held {
-                    id: native_id.clone(),
-                    since: binding.since,
-                    manual: binding.manual.then(|| binding.signature.clone()),
-                });
-                for log in &mut sighting.logs {
-                    let known = tx.agent_by_native(gather::runtime(&seen.pane), &log.id)?;
-                    log.placed_before = known.is_some_and(|agent| agent.binding.since > 0.0);
-                }
-                sightings.push(sighting);
-            }
-            let mut placements = Vec::new();
-            for (((seen, process), sighting), outcome) in agents.iter().zip(&sightings).zip(decide::decide(&sightings))
-            {
-                let run = self.runs.get_mut(&process.run).expect("each agent was just refreshed");
-                let (outcome, paths) = (run.settled(outcome, sighting), run.evidence.paths.clone());
-                placements.push(Placement {
-                    pane: &seen.pane,
-                    process,
-                    holder: holder(&placed, process),
-                    outcome,
-                    paths,
-                });
-            }
-            record::store(tx, &placed, &placements)
-        })
     }
 
-    async fn refresh(
-        &mut self,
-        observer: &Observer,
-        known: Option<Run>,
-        seen: &Arc<SeenPane>,
-        process: &AgentProcess,
-        holder: Option<&Agent>,
-    ) -> Run {
-        let (pause, outcome) = match known {
-            Some(run) if !Arc::ptr_eq(&run.seen, seen) => (FIRST_RECHECK, run.outcome),
-            // Checks that are nearly due go with this one, so that quiet panes share a wake-up.
-            Some(run) if run.recheck_at > Instant::now() + run.pause / 2 => return run,
-            Some(run) => (SLOWEST_RECHECK.min(run.pause * 2), run.outcome),
-            None => (FIRST_RECHECK, None),
-        };
-        let held = holder.and_then(|agent| agent.native_id.as_ref().zip(agent.log.as_ref()));
-        let evidence = Search { observer, library: &mut self.library, pane: &seen.pane, process }.evidence(held).await;
-        Run { seen: seen.clone(), evidence, pause, recheck_at: Instant::now() + pause, outcome }
+    /// Brings the runs into line with the panes, and says whether more than a screen has changed.
+    fn follow(&mut self, view: &View) -> bool {
+        let (mut has_moved, mut count) = (false, 0);
+        for (seen, process) in view.agents() {
+            count += 1;
+            match self.runs.get_mut(&process.run) {
+                Some(run) => has_moved |= run.see(seen),
+                None => {
+                    self.runs.insert(process.run.clone(), Run::new(seen.clone()));
+                    has_moved = true;
+                }
+            }
+        }
+        if self.runs.len() > count {
+            let running: HashSet<&String> = view.agents().map(|(_, process)| &process.run).collect();
+            self.runs.retain(|run, _| running.contains(run));
+            self.stir_inexact();
+            has_moved = true;
+        }
+        has_moved
+    }
+
+    /// Gathers evidence for the runs that are due, and says whether any of it is new.
+    async fn look(&mut self, observer: &Observer, view: &View) -> bool {
+        let now = Instant::now();
+        let due: Vec<&mut Run> =
+            self.runs.values_mut().filter(|run| run.next_look().is_some_and(|at| at <= now)).collect();
+        if due.is_empty() {
+            return false;
+        }
+        let named: HashSet<&str> = view.agents().filter_map(|(_, process)| process.session_id.as_deref()).collect();
+        let mut has_news = false;
+        for run in due {
+            let (pane, Some(process)) = (&run.seen.pane, &run.seen.agent) else { continue };
+            let search = Search { observer, library: &mut self.library, named: &named, pane, process };
+            let evidence = search.evidence(run.held.as_ref()).await;
+            has_news |= run.looked(evidence);
+        }
+        self.watch();
+        has_news
+    }
+
+    /// Decides and stores every pane's binding. Returns when to do so again, if time can change it.
+    fn place(&mut self, tx: &Tx, view: &View) -> store::Result<Option<Instant>> {
+        let placed = tx.placed_agents()?;
+        let agents: Vec<_> = view.agents().map(|(seen, process)| (seen, process, holder(&placed, process))).collect();
+        let mut sightings = Vec::new();
+        for (_, process, holder) in &agents {
+            sightings.push(sighting(tx, &self.runs[&process.run], *holder)?);
+        }
+        let (mut placements, mut deadlines, mut has_changed) = (Vec::new(), Vec::new(), false);
+        let outcomes = decide::decide(&sightings);
+        for (((seen, process, holder), sighting), outcome) in agents.into_iter().zip(&sightings).zip(outcomes) {
+            let run = self.runs.get_mut(&process.run).expect("each agent has its run");
+            let held = holder.and_then(|agent| agent.native_id.clone().zip(agent.log.clone()));
+            if held != run.held {
+                (run.held, has_changed) = (held, true);
+                run.stir(true);
+            }
+            let (outcome, until) = run.settled(outcome, sighting);
+            has_changed |= run.acted_on.replace(outcome.clone()).as_ref() != Some(&outcome);
+            deadlines.extend(until);
+            placements.push(Placement {
+                pane: &seen.pane,
+                process,
+                holder,
+                outcome,
+                paths: run.evidence.paths.clone(),
+            });
+        }
+        record::store(tx, &placed, &placements)?;
+        if has_changed {
+            self.stir_inexact();
+            deadlines.push(Instant::now() + FOLLOW_UP);
+        }
+        Ok(deadlines.into_iter().min())
+    }
+
+    /// They have not been following the logs that other panes had to themselves.
+    fn stir_inexact(&mut self) {
+        self.runs.values_mut().filter(|run| !run.evidence.is_exact).for_each(|run| run.stir(false));
+    }
+
+    /// Watches the folders that the evidence rests on.
+    fn watch(&mut self) {
+        let folders: BTreeSet<&PathBuf> = self.runs.values().flat_map(|run| &run.evidence.sources.folders).collect();
+        if !folders.iter().copied().eq(&self.watched) {
+            self.watched = folders.into_iter().cloned().collect();
+            let targets = self.watched.iter().map(|folder| (folder.clone(), Target::Folder(folder.clone())));
+            let unseen = self.watches.follow(targets.collect());
+            self.stir(unseen);
+        }
+    }
+
+    /// Waits for a change on disk that some run has to look at. Safe to cancel.
+    async fn stirred(&mut self) {
+        loop {
+            let changes = self.watches.changed().await;
+            if self.stir(changes) {
+                return;
+            }
+        }
+    }
+
+    fn stir(&mut self, mut changes: Vec<(PathBuf, Change)>) -> bool {
+        changes.dedup();
+        changes.retain(
+            |(folder, change)| !matches!(change, Change::Written(name) if self.own_logs.contains(&folder.join(name))),
+        );
+        for (folder, change) in &changes {
+            let concerned = self.runs.values_mut().filter(|run| run.evidence.sources.folders.contains(folder));
+            concerned.for_each(|run| run.stir(*change == Change::Listing));
+        }
+        !changes.is_empty()
     }
 }
 
-impl Run {
-    /// What to act on now. A session that the pane has left is let go at once; what might be a passing
-    /// state has to last first.
-    fn settled(&mut self, outcome: Outcome, sighting: &Sighting) -> Outcome {
-        self.outcome.take_if(|(last, _)| *last != outcome);
-        let since = self.outcome.get_or_insert_with(|| (outcome.clone(), Instant::now())).1;
-        let held = sighting.held.as_ref().map(|held| held.id.as_ref());
-        let is_up = self.seen.pane.status() == PaneStatus::NeedsInput
-            || self.seen.agent.as_ref().is_some_and(|process| process.composer_ready);
-        let must_last = match (&outcome, held) {
-            (Outcome::Bound(id, Basis::Screen), held) if held != Some(Some(id)) => MATCH_MUST_LAST,
-            (Outcome::Doubt(_), Some(None)) => DOUBT_MUST_LAST,
-            (Outcome::Blank, None) if !is_up => START_TIME,
-            (Outcome::Blank, None) => RESUME_TIME,
-            _ => return outcome,
-        };
-        if since.elapsed() >= must_last {
-            return outcome;
-        }
-        self.recheck_at = self.recheck_at.min(since + must_last);
-        if held == Some(None) { Outcome::Blank } else { Outcome::Doubt(Vec::new()) }
+/// The run's evidence, with what the store knows. A manual binding may have been made since the look.
+fn sighting(tx: &Tx, run: &Run, holder: Option<&Agent>) -> store::Result<Sighting> {
+    let mut sighting = run.evidence.sighting.clone();
+    sighting.held = holder.map(|Agent { native_id, binding, .. }| Held {
+        id: native_id.clone(),
+        since: binding.since,
+        manual: binding.manual.then(|| binding.signature.clone()),
+    });
+    for log in &mut sighting.logs {
+        let known = tx.agent_by_native(gather::runtime(&run.seen.pane), &log.id)?;
+        log.placed_before = known.is_some_and(|agent| agent.binding.since > 0.0);
     }
+    Ok(sighting)
 }

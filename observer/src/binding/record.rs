@@ -1,6 +1,9 @@
 //! Brings the stored bindings into line with what was decided.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::PathBuf,
+};
 
 use vmux_proto::{AgentProcess, Association, BindingCandidate, DecisionStatus, Pane, PaneStatus};
 
@@ -102,7 +105,11 @@ impl Placement<'_> {
     /// A session that began without an id keeps its own when the runtime's becomes known.
     fn confirm(&self, tx: &Tx, id: Option<&String>, basis: Option<Basis>) -> Result<String> {
         let blank = self.holder.filter(|agent| agent.native_id.is_none());
-        let known = id.map(|id| tx.agent_by_native(runtime(self.pane), id)).transpose()?.flatten();
+        let known = match id {
+            Some(_) if self.holder.is_some_and(|agent| agent.native_id.as_ref() == id) => self.holder.cloned(),
+            Some(id) => tx.agent_by_native(runtime(self.pane), id)?,
+            None => None,
+        };
         let agent = match known.or_else(|| blank.cloned()) {
             Some(agent) => agent,
             None => tx.create_agent(runtime(self.pane), id.map(String::as_str), &self.process.cwd)?,
@@ -113,12 +120,12 @@ impl Placement<'_> {
 }
 
 pub fn store(tx: &Tx, placed: &[Agent], placements: &[Placement]) -> Result<()> {
-    let mut kept = Vec::new();
+    let mut kept = HashSet::new();
     let mut doubted: BTreeMap<&String, Vec<&Placement>> = BTreeMap::new();
     for placement in placements {
         match &placement.outcome {
-            Outcome::Bound(id, basis) => kept.push(placement.confirm(tx, Some(id), Some(*basis))?),
-            Outcome::Blank => kept.push(placement.confirm(tx, None, None)?),
+            Outcome::Bound(id, basis) => kept.extend([placement.confirm(tx, Some(id), Some(*basis))?]),
+            Outcome::Blank => kept.extend([placement.confirm(tx, None, None)?]),
             Outcome::Doubt(ids) => ids.iter().for_each(|id| doubted.entry(id).or_default().push(placement)),
         }
     }
@@ -141,7 +148,7 @@ pub fn store(tx: &Tx, placed: &[Agent], placements: &[Placement]) -> Result<()> 
             ..Binding::default()
         };
         panes[0].save(tx, &agent, Some(id), binding)?;
-        kept.push(agent.id);
+        kept.insert(agent.id);
     }
     for agent in placed.iter().filter(|agent| !kept.contains(&agent.id)) {
         let still_runs = placements.iter().any(|placement| agent.binding.run.as_ref() == Some(&placement.process.run));

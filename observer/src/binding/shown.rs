@@ -5,7 +5,7 @@
 const EXCERPT_CHARS: usize = 60;
 
 /// A screen's letters and digits, and where its lines begin and end among them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shown {
     text: String,
     edges: Vec<usize>,

@@ -13,7 +13,7 @@ use vmux_shared::{clock, credential::Token, rpc::Reply};
 
 use crate::{
     Observer,
-    binding::manual,
+    binding::{manual, report},
     delivery::{Caller, Changes, chat, permissions, replies},
     link::View,
     project::Agent,
@@ -91,14 +91,16 @@ impl Sessions for SessionControl {
 
     async fn unbind(&self, request: Request<BindRequest>) -> Reply<AgentSession> {
         let (caller, request) = self.caller(request, Scope::Prompt).await?;
-        self.write(|tx, _| manual::unbind(tx, caller.grant, &request))
+        let unbound = self.write(|tx, _| manual::unbind(tx, caller.grant, &request));
+        self.0.rebind.notify_one();
+        unbound
     }
 
     async fn list_bindings(&self, _: Request<Empty>) -> Reply<BindingReport> {
         if !self.0.enabled() {
             return Err(Status::failed_precondition("the agent workspace is off"));
         }
-        self.read(|db, view| Ok(BindingReport { panes: manual::report(db, view)? }))
+        self.read(|db, view| Ok(BindingReport { panes: report::panes(db, view)? }))
     }
 
     async fn adopt(&self, request: Request<AdoptRequest>) -> Reply<SessionState> {

@@ -98,6 +98,12 @@ impl Store {
         self.commits.subscribe()
     }
 
+    /// Empties the page cache, and gives all free memory back to the system.
+    pub fn release_memory(&self) {
+        let _ = self.lock().execute_batch("PRAGMA shrink_memory");
+        vmux_shared::process::release_freed_memory();
+    }
+
     /// Fails once SQLite has come across damage. Nothing is written from then on.
     pub fn check_sound(&self) -> Result<(), Status> {
         match self.damaged.get() {

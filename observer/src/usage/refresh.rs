@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use anyhow::{Context, Result, anyhow};
 use tokio::time::Instant;
 use vmux_proto::{Empty, quota_command_client::QuotaCommandClient};
-use vmux_shared::clock;
+use vmux_shared::{clock, process};
 
 use super::{
     Prices, Usage,
@@ -45,6 +45,7 @@ impl Usage {
             Job::Reports => self.scan(&[Client::Claude, Client::Codex]).await,
             Job::Quotas => self.update_quotas().await,
         };
+        process::release_freed_memory();
         let mut state = self.state();
         let outcome = state.outcome(job);
         // Usage was switched off meanwhile.
