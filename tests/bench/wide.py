@@ -19,6 +19,7 @@ from bench.harness.latency import Watcher, attention_ms, timed_ms, until_full_st
 from bench.harness.table import print_table
 from rig import Home, Pane, Tmux, Vmux, stopped
 from rig.loads import build_panes
+from rig.process import in_background
 
 # Panes, lines of history, /ws clients.
 SIZES = [(50, 200, 1), (500, 200, 1), (50, 2000, 1), (50, 200, 100), (500, 2000, 100)]
@@ -27,9 +28,8 @@ SIZES = [(50, 200, 1), (500, 200, 1), (50, 2000, 1), (50, 200, 100), (500, 2000,
 @contextlib.contextmanager
 def clients(vmux: Vmux, count: int, reading: bool = True) -> Iterator[None]:
     """Sockets whose frames are thrown away unparsed, or never read."""
-    stop = threading.Event()
 
-    def drain() -> None:
+    def drain(stop: threading.Event) -> None:
         buffer = bytearray(1 << 20)
         while reading and not stop.is_set():
             for key, _ in selector.select(0.1):
@@ -39,13 +39,8 @@ def clients(vmux: Vmux, count: int, reading: bool = True) -> Iterator[None]:
     with contextlib.ExitStack() as stack, selectors.DefaultSelector() as selector:
         for _ in range(count):
             selector.register(stack.enter_context(vmux.raw_websocket()), selectors.EVENT_READ)
-        thread = threading.Thread(target=drain)
-        thread.start()
-        try:
+        with in_background(drain):
             yield
-        finally:
-            stop.set()
-            thread.join()
 
 
 def actions(vmux: Vmux, panes: list[Pane]) -> dict[str, Callable[[], object]]:

@@ -7,9 +7,10 @@ import random
 import threading
 import time
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
+from rig.process import in_background
 from rig.screens import replay, write_session_file
 from rig.tmux import Pane, Tmux
 
@@ -59,12 +60,10 @@ def compiling(pane: Pane) -> Callable[[], None]:
     return lambda: pane.show(f"\r\x1b[Kcompiling unit {time.monotonic_ns()}")
 
 
-@contextlib.contextmanager
-def animating(frames: Sequence[Callable[[], None]]) -> Iterator[None]:
+def animating(frames: Sequence[Callable[[], None]]) -> contextlib.AbstractContextManager[None]:
     """Calls each function ten times a second, as often as a working agent redraws."""
-    stop = threading.Event()
 
-    def animate() -> None:
+    def animate(stop: threading.Event) -> None:
         due = time.monotonic()
         for frame in itertools.cycle(frames):
             due += 0.1 / len(frames)
@@ -72,10 +71,4 @@ def animating(frames: Sequence[Callable[[], None]]) -> Iterator[None]:
                 return
             frame()
 
-    thread = threading.Thread(target=animate)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
+    return in_background(animate)
