@@ -27,9 +27,16 @@ def test_a_working_agent_can_be_queued_for_stopped_and_read_back(lab, phone):
 
     send(f"Start {lab.script({'text': 'Never sent.', 'hold': 'for ever'})}")
     expect(button(main, "Stop")).to_be_enabled()
-    send("Never mind", "Queue for later")
-    expect(queued).to_contain_text("when the agent is idle")
-    button(queued, "Remove from queue").tap()
+    composer.fill("One more thing")
+    expect(button(main, "Send")).to_be_enabled()
+    for attribute, value in (("autocorrect", "on"), ("autocapitalize", "sentences"), ("spellcheck", "true")):
+        expect(composer).to_have_attribute(attribute, value)
+    for number in "123":
+        send(f"Never mind {number}", "Queue for later")
+    expect(queued).to_contain_text("3 queued, sent when the agent is idle")
+    button(queued, "Remove from queue").nth(1).tap()
+    expect(queued.get_by_role("listitem")).to_have_text(["Never mind 1", "Never mind 3"])
+    button(queued, "Clear").tap()
     expect(queued).to_have_count(0)
     button(main, "Stop").tap()
     expect(button(main, "Stop")).to_have_count(0)
@@ -66,7 +73,7 @@ def test_a_message_that_the_agent_never_logs_is_not_called_delivered(tmux, vmux,
     expect(phone.main.locator(".message")).to_contain_text(re.compile("Sent|May not have arrived"))
     phone.page.clock.set_system_time(datetime.now() + timedelta(minutes=1))
 
-    expect(phone.main.locator(".message .problem")).to_be_visible()
+    expect(phone.main.locator(".message .problem")).to_contain_text(re.compile("not taken it|not have arrived"))
 
 
 def test_an_ambiguous_session_takes_messages_once_it_is_linked_by_hand(lab, make_app, start_vmux):

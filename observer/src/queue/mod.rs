@@ -146,7 +146,8 @@ pub fn show(db: Db, view: &View, agent: &Agent) -> store::Result<PromptQueue> {
 /// A prompt that is being typed cannot be taken back.
 pub fn drop_prompts(tx: &Tx, view: &View, agent: &Agent, request: &DropRequest) -> store::Result<DropResult> {
     let mut removed = 0;
-    for entry in rows::open(**tx, &agent.id)? {
+    let is_meant = |entry: &rows::Entry| request.message_id.as_ref().is_none_or(|id| *id == entry.message_id);
+    for entry in rows::open(**tx, &agent.id)?.into_iter().filter(is_meant) {
         let goes = match entry.state(**tx, &agent.id)? {
             Some(PromptState::Queued) => !request.next_only || removed == 0,
             Some(PromptState::Unknown | PromptState::Failed) => !request.next_only,

@@ -114,25 +114,34 @@ async fn get_queue(mut workspace: Workspace, Path(id): Path<String>) -> Result<J
     json(workspace.sessions.get_queue(query).await)
 }
 
-async fn drop_prompts(
-    mut workspace: Workspace,
-    agent_id: String,
-    next_only: bool,
-) -> Result<Json<DropResult>, ApiError> {
-    workspace.session(&agent_id).await?;
-    json(workspace.sessions.drop_prompts(workspace.caller.request(DropRequest { agent_id, next_only })).await)
+async fn drop_prompts(mut workspace: Workspace, request: DropRequest) -> Result<Json<DropResult>, ApiError> {
+    workspace.session(&request.agent_id).await?;
+    json(workspace.sessions.drop_prompts(workspace.caller.request(request)).await)
 }
 
-/// Drops every prompt that is not being typed.
-#[utoipa::path(delete, path = "/v2/sessions/{id}/queue", params(("id" = String, Path)), responses((status = 200, body = DropResult)))]
-async fn clear_queue(workspace: Workspace, Path(id): Path<String>) -> Result<Json<DropResult>, ApiError> {
-    drop_prompts(workspace, id, false).await
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase")]
+#[into_params(parameter_in = Query)]
+struct Selection {
+    /// Only the prompt with this id.
+    #[serde(alias = "messageID")]
+    message_id: Option<String>,
+}
+
+/// Drops every prompt that is not being typed, or one of them.
+#[utoipa::path(delete, path = "/v2/sessions/{id}/queue", params(("id" = String, Path), Selection), responses((status = 200, body = DropResult)))]
+async fn clear_queue(
+    workspace: Workspace,
+    Path(agent_id): Path<String>,
+    Params(Selection { message_id }): Params<Selection>,
+) -> Result<Json<DropResult>, ApiError> {
+    drop_prompts(workspace, DropRequest { agent_id, message_id, next_only: false }).await
 }
 
 /// Drops the prompt that has waited longest.
 #[utoipa::path(post, path = "/v2/sessions/{id}/queue/pop", params(("id" = String, Path)), responses((status = 200, body = DropResult)))]
 async fn pop_queue(workspace: Workspace, Path(id): Path<String>) -> Result<Json<DropResult>, ApiError> {
-    drop_prompts(workspace, id, true).await
+    drop_prompts(workspace, DropRequest { agent_id: id, message_id: None, next_only: true }).await
 }
 
 /// Interrupts the running turn, if there is one. Queued prompts stay.

@@ -31,9 +31,9 @@ export const sendPrompt = (id: string, prompt: string, messageId: string, delive
 
 export const getQueue = (id: string) => call("get", "/v2/sessions/{id}/queue", { path: { id } });
 
-export const popQueue = (id: string) => call("post", "/v2/sessions/{id}/queue/pop", { path: { id } });
-
-export const clearQueue = (id: string) => call("delete", "/v2/sessions/{id}/queue", { path: { id } });
+/** Drops one message, or all of them. */
+export const dropQueued = (id: string, messageId?: string) =>
+  call("delete", "/v2/sessions/{id}/queue", { path: { id }, query: { messageId } });
 
 export const abort = (id: string) => call("post", "/v2/sessions/{id}/abort", { path: { id } });
 

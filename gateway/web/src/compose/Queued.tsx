@@ -1,5 +1,5 @@
 import { X } from "lucide";
-import { clearQueue, getQueue, popQueue } from "../api/agents";
+import { dropQueued, getQueue } from "../api/agents";
 import { agentChanges } from "../state/changes";
 import { can } from "../state/server";
 import { useResource } from "../state/useResource";
@@ -23,14 +23,18 @@ export function Queued({ agentId }: { agentId: string }) {
   const items = data?.items.filter((item) => item.state !== "sending") ?? [];
   if (!items.length) return null;
   const reason = REASONS[data?.reason ?? ""];
-  const oldest = items.find((item) => item.state === "queued");
+  async function drop(messageId?: string) {
+    const { removed } = await dropQueued(agentId, messageId);
+    reload();
+    if (!removed) throw new Error("Too late: it has already left the queue");
+  }
   return (
     <section class="tray queued" aria-label="Queued messages">
       <header>
         <small>
           {items.length} queued{reason && `, ${reason}`}
         </small>
-        <Button tone="plain" disabled={!can("prompt")} onClick={() => clearQueue(agentId).then(reload)}>
+        <Button tone="plain" disabled={!can("prompt")} onClick={() => drop()}>
           Clear
         </Button>
       </header>
@@ -39,14 +43,7 @@ export function Queued({ agentId }: { agentId: string }) {
           <li key={item.id}>
             <span class="one-line">{item.text}</span>
             {STATES[item.state] && <span class="tag error">{STATES[item.state]}</span>}
-            {item === oldest && (
-              <Button
-                icon={X}
-                label="Remove from queue"
-                disabled={!can("prompt")}
-                onClick={() => popQueue(agentId).then(reload)}
-              />
-            )}
+            <Button icon={X} label="Remove from queue" disabled={!can("prompt")} onClick={() => drop(item.id)} />
           </li>
         ))}
       </ol>
