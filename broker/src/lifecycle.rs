@@ -12,19 +12,26 @@ use crate::detect::{Finding, Verdict};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tracker {
     pub current: Lifecycle,
+    /// The dialog now showing stopped a turn that was under way.
+    #[serde(default)]
+    holds_up_work: bool,
     #[serde(skip)]
     history: Vec<Transition>,
 }
 
 impl Tracker {
     pub fn observe(&mut self, verdict: &Verdict, now: f64) {
-        use LifecycleState::{Done, Idle, Unknown, Working};
+        use LifecycleState::{Blocked, Done, Idle, Unknown, Working};
         let winner = &verdict.winner;
+        // What was left of the turn can fit between two captures, or into a restart.
+        if self.holds_up_work && winner.state == Idle && verdict.finished {
+            self.enter(&Finding { state: Working, reason: "work_resumed".into(), ..winner.clone() }, now);
+        }
+        // What an agent prints while it starts is no work.
+        let was_in_turn = self.current.state() == Working && self.current.authority() != Authority::TerminalActivity;
+        self.holds_up_work = winner.state == Blocked && (was_in_turn || self.holds_up_work);
         match (self.current.state(), winner.state) {
-            // What an agent prints while it starts is no work.
-            (Working, Idle)
-                if verdict.composer.is_none() || self.current.authority() != Authority::TerminalActivity =>
-            {
+            (Working, Idle) if was_in_turn || verdict.composer.is_none() => {
                 self.enter(&Finding { state: Done, reason: "work_became_idle".into(), ..winner.clone() }, now)
             }
             (Done, Idle | Unknown) => {}

@@ -27,6 +27,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             forced_kind: None,
             previous_agent: None,
             active,
+            paused: false,
             patterns: &RULES.1,
         };
         let verdict = read(&identify(&RULES.0, &observation), &observation, report.as_ref());

@@ -1,5 +1,7 @@
 """Screens that the lab cannot make a real CLI draw, shown by programs that record their input."""
 
+import pytest
+
 from rig import wait_until
 
 RULE = "─" * 60
@@ -33,8 +35,9 @@ def test_a_spinner_is_work_without_a_title_or_the_usual_footer(vmux, tmux):
     vmux.wait_pane(pane, lambda shown: shown["lifecycle"]["reason"] == "claude_spinner_visible", status="working")
 
 
-def test_an_agent_that_exits_behind_ssh_leaves_a_plain_pane(vmux, tmux):
-    pane = tmux.recorder(name="ssh")
+@pytest.mark.parametrize("relay", ["ssh", "docker"])
+def test_an_agent_behind_a_relay_takes_no_text_at_its_menu_and_leaves_a_plain_pane(vmux, tmux, relay):
+    pane = tmux.recorder(name=relay)
     pane.show(USAGE_LIMIT)
     vmux.wait_pane(pane, kind="claude-code", status="needs_input")
     assert vmux.post("/api/text", {"id": pane.id, "text": "1", "enter": True}).status_code == 409

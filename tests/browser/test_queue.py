@@ -23,6 +23,14 @@ def test_the_longest_wait_comes_first_then_errors_working_and_idle(tmux, vmux, p
     expect(phone.page).to_have_title("(2) vmux")
 
 
+def test_an_error_card_says_what_went_wrong(tmux, vmux, phone):
+    agent, program = replay(tmux, "claude/error-api-120x40"), quiet(vmux)
+    program.show(f"Error: {MARKUP}\n" + "cleaning up\n" * 8)
+
+    expect(phone.card(agent)).to_contain_text("API Error: 400 Scripted failure")
+    expect(phone.card(program)).to_contain_text(f"Error: {MARKUP}")
+
+
 def test_a_card_leads_with_repository_branch_and_title_and_markup_stays_text(home, tmux, vmux, phone):
     pane = replay(tmux, "claude/permission-bash-120x40", cwd=repository(home, "shop-api", "checkout"))
     pane.show(f"\x1b]2;✳ {MARKUP}\x07")

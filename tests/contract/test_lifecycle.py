@@ -74,6 +74,18 @@ def test_question_clears_done_and_shows_as_needs_input(vmux, done):
     assert reach(vmux, done, "blocked")["status"] == "needs_input"
 
 
+@pytest.mark.parametrize(("ending", "state"), [("idle-ask-answered", "done"), ("idle-permission-denied", "idle")])
+def test_work_that_ends_unseen_after_a_dialog_is_done_unless_it_was_refused(tmux, vmux, ending, state):
+    pane = replay(tmux, WORKING)
+    reach(vmux, pane, "working")
+    draw(pane, BLOCKED)
+    reach(vmux, pane, "blocked")
+    vmux.stop()
+    draw(pane, f"claude/{ending}-120x40")
+    vmux.start()
+    assert vmux.wait_pane(pane, status="idle")["lifecycle"]["state"] == state
+
+
 def test_report_gives_evidence_and_history_oldest_first(vmux, done):
     report = vmux.ok("GET", ROUTE, params={"id": done.id})
     assert report.keys() == {"id", "identity", "current", "winning_evidence", "rejected_evidence", "history"}

@@ -5,8 +5,7 @@ import time
 
 from push.scenes import ASK, ask, asking, device, pushed_so_far, wait_recorded
 from push.services import Browser
-from rig import CORPUS, replay, wait_until
-from rig.screens import draw
+from rig import draw, replay, stopped, wait_until
 
 
 def test_a_hundred_messages_and_one_question_make_one_push_while_a_client_is_connected(vmux, browser, tmux):
@@ -91,7 +90,7 @@ def test_agents_that_finish_while_the_person_types_make_one_push_when_they_leave
         vmux.wait_pane(tmux.pane(session="later"))
         for agent in agents:
             desk.type("x")
-            draw(agent, CORPUS / "claude/screens/idle-after-reply-120x40.json")
+            draw(agent, "claude/idle-after-reply-120x40")
 
         def typing_until_all_are_done():
             desk.type("x")
@@ -119,7 +118,7 @@ def test_a_finish_is_pushed_once_whichever_process_restarts(start, service, tmux
     agent = replay(tmux, "claude/working-spinner-120x40")
     vmux.wait_pane(agent, status="working")
     vmux.kill("gateway")
-    draw(agent, CORPUS / "claude/screens/idle-after-reply-120x40.json")
+    draw(agent, "claude/idle-after-reply-120x40")
     vmux.start("gateway")
     assert browser.wait()["event"] == "done"
     wait_recorded(vmux, browser.id)
@@ -131,3 +130,14 @@ def test_a_finish_is_pushed_once_whichever_process_restarts(start, service, tmux
     ask(vmux, other, "Second?")
     browser.wait(3)
     assert browser.panes() == [agent.id, other.id, other.id]
+
+
+def test_a_turn_that_ends_right_after_its_question_is_pushed_as_done(vmux, browser, tmux):
+    """No capture sees the agent at work between the answer and the end."""
+    agent = replay(tmux, "claude/working-spinner-120x40")
+    vmux.wait_pane(agent, status="working")
+    draw(agent, "claude/ask-described-120x40")
+    assert browser.wait()["event"] == "needs_input"
+    with stopped(vmux.process("broker")):
+        draw(agent, "claude/idle-ask-answered-120x40")
+    assert browser.wait(2)["event"] == "done"

@@ -14,7 +14,12 @@ def test_a_real_agents_question_makes_one_push_and_its_finish_another(start, ser
     vmux = start(grace=3)
     browser = Browser(service).subscribe(vmux)
     agent = lab.claude()
-    agent.submit("lab:ask")
+    options = [{"label": name, "description": "A database"} for name in ("MySQL", "SQLite")]
+    question = {"question": "Which one?", "header": "Database", "multiSelect": False, "options": options}
+    ask = {"tool": "AskUserQuestion", "args": {"questions": [question]}, "hold": "ask"}
+    agent.submit(lab.script(ask, {"text": "Noted."}))
+    vmux.wait_pane(agent, lambda shown: shown["lifecycle"]["reason"] == "claude_reports_busy")
+    lab.release("ask")
     push = browser.wait()
     [decision] = vmux.ok("GET", "/api/decisions")["decisions"]
     assert (push["event"], push["decisionId"], push["paneId"]) == ("decision", decision["id"], agent.id)

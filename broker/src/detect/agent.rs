@@ -3,10 +3,10 @@
 use vmux_proto::LifecycleState::{Blocked, Error, Idle, Working};
 use vmux_proto::{Authority, Confidence};
 
-use super::composer::{self, Found};
 use super::line::{Line, lines, phrase};
 use super::manifest::{Manifest, Place, StateRule};
-use super::{Finding, Identity, Observation, Report, Verdict, dialog, typed_prompt};
+use super::transcript::Entry;
+use super::{Finding, Identity, Observation, Report, Verdict, composer, dialog, typed_prompt};
 
 /// Without a composer, this many rows at the bottom count as the footer.
 const FOOTER_ROWS: usize = 2;
@@ -40,11 +40,13 @@ pub(super) fn read(identity: &Identity, observation: &Observation, report: Optio
         findings.push(Finding::on_screen(Blocked, &named(what), Confidence::High));
     }
     findings.extend(reported);
-    for rule in manifest.state.iter().filter(|rule| holds(rule, manifest, observation, &lines, composer.as_ref())) {
+    let entry = Entry::last(manifest, &lines[..composer.as_ref().map_or(lines.len(), |found| found.rows.start)]);
+    let footer = &lines[composer.as_ref().map_or(lines.len().saturating_sub(FOOTER_ROWS), |found| found.rows.end)..];
+    for rule in manifest.state.iter().filter(|rule| holds(rule, observation, footer, entry.as_ref())) {
         findings.push(Finding::on_screen(rule.is, &named(&rule.reason), Confidence::High));
     }
     if findings.is_empty() && composer.is_none() && manifest.typed_prompts && !observation.screen.geometry.alternate {
-        prompt = typed_prompt::find(&identity.general.plain, observation);
+        prompt = typed_prompt::find(&identity.general.plain, observation).and_then(|found| found.believed(observation));
         findings.extend(prompt.iter().map(|_| Finding::on_screen(Blocked, "prompt_visible", Confidence::Medium)));
     }
     let typed = prompt.as_ref().is_some_and(|prompt| prompt.controls.typed);
@@ -70,6 +72,9 @@ pub(super) fn read(identity: &Identity, observation: &Observation, report: Optio
         incomplete: (blocked && !whole && !typed) || composer.as_ref().is_some_and(|found| found.sending),
         prompt: blocked.then(|| prompt.unwrap_or_default()),
         composer: composer.map(|found| found.composer),
+        finished: entry.as_ref().is_some_and(|entry| entry.ends_turn(manifest)),
+        unsure: false,
+        error: entry.filter(|_| winner.state == Error).map(|entry| entry.text()),
         winner,
         rejected: findings,
     }
@@ -89,25 +94,17 @@ pub(super) fn is_drawn(manifest: &Manifest, observation: &Observation, shell_pro
     }
 }
 
-fn holds(rule: &StateRule, manifest: &Manifest, seen: &Observation, lines: &[Line], composer: Option<&Found>) -> bool {
+fn holds(rule: &StateRule, seen: &Observation, footer: &[Line], entry: Option<&Entry>) -> bool {
     if rule.while_active && !seen.active {
         return false;
     }
     match rule.place {
         Place::Title => rule.pattern.matches(seen.title),
-        Place::Footer => {
-            let start = composer.map_or(lines.len().saturating_sub(FOOTER_ROWS), |found| found.rows.end);
-            rule.pattern.matches(&phrase(&lines[start..]))
-        }
-        Place::LastEntry => {
-            let transcript = &manifest.transcript;
-            let above = &lines[..composer.map_or(lines.len(), |found| found.rows.start)];
-            let is_entry = |line: &&Line| transcript.entry.matches(line.raw()) && !transcript.aside.matches(line.raw());
-            above.iter().rfind(is_entry).is_some_and(|entry| {
-                let entry = Line::whole(seen.screen, entry.row);
-                let end = rule.pattern.end_in(entry.text);
-                end.is_some_and(|end| rule.look.is_none_or(|look| entry.style(end.saturating_sub(1)).looks(look)))
-            })
-        }
+        Place::Footer => rule.pattern.matches(&phrase(footer)),
+        Place::LastEntry => entry.is_some_and(|entry| {
+            let line = Line::whole(seen.screen, entry.row);
+            let end = rule.pattern.end_in(line.text);
+            end.is_some_and(|end| rule.look.is_none_or(|look| line.style(end.saturating_sub(1)).looks(look)))
+        }),
     }
 }

@@ -16,8 +16,6 @@ use super::{Controls, Prompt, Report, Screen, TextTarget, options};
 const MAX_ROWS_BELOW: usize = 12;
 /// How far from the composer, or from the bottom, a notice or a footer is looked for.
 const NOTICE_ROWS: usize = 5;
-/// Counted from the last option upwards.
-const MAX_GUARD_ROWS: usize = 32;
 
 pub(super) struct Dialog {
     pub prompt: Prompt,
@@ -175,9 +173,7 @@ impl Reader<'_> {
         }
 
         let wording = head.read(rules, form.question);
-        let mut rows: Vec<usize> =
-            wording.rows.into_iter().chain(menu.into_iter().flat_map(|m| m.rows.clone())).collect();
-        rows.drain(..rows.len().saturating_sub(MAX_GUARD_ROWS));
+        let rows = wording.rows.into_iter().chain(menu.into_iter().flat_map(|menu| menu.rows.clone()));
         let mut controls = Controls {
             ignores_digits: form.ignores_digits,
             side_by_side: menu.is_some_and(|menu| menu.side_by_side),
@@ -200,7 +196,7 @@ impl Reader<'_> {
             clipped,
             menu: options,
             text_goes_to: if takes_text { TextTarget::Field } else { TextTarget::Menu },
-            guard_rows: self.screen.guard_rows(rows.into_iter()),
+            guard_rows: self.screen.guard_rows(rows),
             deaf_for: Duration::from_millis(rules.deaf_ms),
             controls,
         };

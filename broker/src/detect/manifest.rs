@@ -67,6 +67,8 @@ pub(super) struct Transcript {
     pub entry: Pattern,
     /// An entry that says nothing about the state.
     pub aside: Pattern,
+    /// The last entry after a turn that was neither interrupted nor refused.
+    pub finished: Pattern,
     /// A row of a full-screen view that asks nothing.
     pub view: Pattern,
 }
@@ -248,7 +250,7 @@ impl Manifest {
     /// Compiles every pattern, to report a bad one when the file is loaded.
     pub(super) fn check_patterns(&self) -> Result<(), String> {
         let (transcript, plain) = (&self.transcript, &self.plain);
-        let mut patterns = vec![&transcript.entry, &transcript.aside, &transcript.view];
+        let mut patterns = vec![&transcript.entry, &transcript.aside, &transcript.finished, &transcript.view];
         patterns.extend([&plain.shell_prompt, &plain.repl_prompt, &plain.question, &plain.label]);
         patterns.extend([&plain.press_enter, &plain.menu_question, &plain.error]);
         patterns.extend(self.composer.iter().flat_map(|composer| [&composer.row, &composer.sending]));

@@ -19,6 +19,7 @@ mod plain;
 mod prompt;
 mod screen;
 mod style;
+mod transcript;
 mod typed_prompt;
 mod verdict;
 

@@ -41,5 +41,7 @@ pub struct Observation<'a> {
     pub previous_agent: Option<&'a str>,
     /// The text changed within the last moments.
     pub active: bool,
+    /// The foreground processes are sleeping, and so not reading the terminal.
+    pub paused: bool,
     pub patterns: &'a Patterns,
 }

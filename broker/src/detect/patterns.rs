@@ -19,7 +19,8 @@ pub struct Patterns {
 
 #[derive(Debug)]
 pub(super) struct List {
-    /// The default patterns that the list holds, as one expression that is compiled on first use.
+    keeps_defaults: bool,
+    /// The default patterns that the list holds, or all if it holds none, as one expression.
     defaults: String,
     compiled_defaults: OnceLock<Option<Regex>>,
     custom: Vec<Regex>,
@@ -74,18 +75,27 @@ impl List {
         let (kept, custom): (Vec<&str>, Vec<&str>) =
             sources.iter().map(AsRef::as_ref).filter(|source| !source.is_empty()).partition(|s| defaults.contains(s));
         let custom = custom.into_iter().map(compile_custom).collect::<Result<_, _>>()?;
-        Ok(Arc::new(Self { defaults: kept.join("|"), compiled_defaults: OnceLock::new(), custom }))
+        let keeps_defaults = !kept.is_empty();
+        let defaults = if keeps_defaults { &kept } else { defaults }.join("|");
+        Ok(Arc::new(Self { keeps_defaults, defaults, compiled_defaults: OnceLock::new(), custom }))
     }
 
-    /// A list that keeps none of the defaults replaces the built-in rules as well.
     pub fn keeps_defaults(&self) -> bool {
-        !self.defaults.is_empty()
+        self.keeps_defaults
+    }
+
+    /// Whether the built-in rules may judge this line. They must not bring back the defaults that a list
+    /// has replaced, and an empty list wants no match at all.
+    pub fn leaves_to_rules(&self, line: &str) -> bool {
+        self.keeps_defaults || (!self.custom.is_empty() && !self.matches_default(line))
     }
 
     pub fn matches(&self, line: &str) -> bool {
-        let defaults =
-            self.compiled_defaults.get_or_init(|| compile(&self.defaults).ok().filter(|_| self.keeps_defaults()));
-        defaults.iter().any(|regex| regex.is_match(line)) || self.matches_custom(line)
+        (self.keeps_defaults && self.matches_default(line)) || self.matches_custom(line)
+    }
+
+    fn matches_default(&self, line: &str) -> bool {
+        self.compiled_defaults.get_or_init(|| compile(&self.defaults).ok()).iter().any(|regex| regex.is_match(line))
     }
 
     pub fn matches_custom(&self, line: &str) -> bool {

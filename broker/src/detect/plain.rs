@@ -6,6 +6,7 @@ use vmux_proto::{Authority, Confidence};
 use super::identity::program_name;
 use super::line::{Line, lines};
 use super::manifest::{Manifest, PlainRules, is_named};
+use super::typed_prompt::Cue;
 use super::{Finding, Identity, Observation, Prompt, Screen, Verdict, dialog, menu, typed_prompt};
 
 /// How many lines from the end an error is looked for.
@@ -16,13 +17,16 @@ const MAX_ROWS_BELOW_MENU: usize = 3;
 pub(super) fn read(identity: &Identity, observation: &Observation) -> Verdict {
     let general = &*identity.general;
     let rules = &general.plain;
-    let found = |winner| Verdict { winner, ..Verdict::default() };
     if is_named(&rules.viewers, program_name(observation.command)) {
-        return found(Finding::new(Idle, "viewer_process", Authority::Process, Confidence::Medium));
+        let winner = Finding::new(Idle, "viewer_process", Authority::Process, Confidence::Medium);
+        return Verdict { winner, ..Verdict::default() };
     }
     let at_prompt = may_be_shell(rules, observation) && shell_is_prompting(rules, observation.screen);
-    let prompt = if at_prompt { None } else { highlighted_menu(general, observation) };
-    if let Some(prompt) = prompt.or_else(|| typed_prompt::find(rules, observation)) {
+    let menu = if at_prompt { None } else { highlighted_menu(general, observation) };
+    let typed = if menu.is_some() { None } else { typed_prompt::find(rules, observation) };
+    let unsure = typed.as_ref().is_some_and(|typed| typed.cue != Cue::Wording);
+    let found = |winner| Verdict { winner, unsure, ..Verdict::default() };
+    if let Some(prompt) = menu.or_else(|| typed?.believed(observation)) {
         let winner = Finding::on_screen(Blocked, "prompt_visible", Confidence::Medium);
         return Verdict { prompt: Some(prompt), ..found(winner) };
     }
@@ -37,9 +41,9 @@ pub(super) fn read(identity: &Identity, observation: &Observation) -> Verdict {
     } else {
         Finding::from_activity(observation.active)
     };
-    if shows_error(rules, observation, otherwise.authority == Authority::TerminalUi) {
+    if let Some(error) = last_error(rules, observation, otherwise.authority == Authority::TerminalUi) {
         let winner = Finding::on_screen(Error, "error_visible", Confidence::Medium);
-        return Verdict { rejected: vec![otherwise], ..found(winner) };
+        return Verdict { rejected: vec![otherwise], error: Some(error.trim().to_owned()), ..found(winner) };
     }
     found(otherwise)
 }
@@ -91,22 +95,19 @@ fn is_silent_command(rules: &PlainRules, observation: &Observation, last_line: &
 }
 
 /// Only the output of the last command counts.
-fn shows_error(rules: &PlainRules, observation: &Observation, at_prompt: bool) -> bool {
+fn last_error<'a>(rules: &PlainRules, observation: &Observation<'a>, at_prompt: bool) -> Option<&'a str> {
     let errors = &observation.patterns.errors;
     let lines = observation.screen.text().lines().rev().filter(|line| !line.is_empty()).take(ERROR_LINES);
     let output = lines.skip(at_prompt.into());
     let mut output = output.take_while(|line| !rules.shell_prompt.matches(line) && !rules.repl_prompt.matches(line));
-    output.any(|line| errors.matches(line) || (errors.keeps_defaults() && rules.error.matches(line)))
+    output.find(|line| errors.matches(line) || (errors.keeps_defaults() && rules.error.matches(line)))
 }
 
 /// A list with a moving highlight, right below a question.
 fn highlighted_menu(general: &Manifest, observation: &Observation) -> Option<Prompt> {
     let (rules, screen) = (general.dialog.as_ref()?, observation.screen);
     let has_marker = rules.markers.chars().any(|marker| screen.text().contains(marker));
-    if !has_marker
-        || !observation.patterns.prompts.keeps_defaults()
-        || typed_prompt::is_idle_shell(&general.plain, observation)
-    {
+    if !has_marker || typed_prompt::is_idle_shell(&general.plain, observation) {
         return None;
     }
     let lines = lines(screen);
@@ -115,7 +116,8 @@ fn highlighted_menu(general: &Manifest, observation: &Observation) -> Option<Pro
     let below = lines[menu.rows.end..].iter().filter(|line| !line.is_blank() && !line.is_rule());
     let is_live =
         below.clone().count() <= MAX_ROWS_BELOW_MENU && below.clone().all(|line| rules.footer.matches(line.text));
-    if !is_live || !general.plain.menu_question.matches(question.text) {
+    let patterns = &observation.patterns.prompts;
+    if !is_live || !general.plain.menu_question.matches(question.text) || !patterns.leaves_to_rules(question.text) {
         return None;
     }
     // Nothing shows where a plain program's dialog starts, so only its question is read.

@@ -6,6 +6,8 @@ use unicode_width::UnicodeWidthChar;
 
 use super::style::Style;
 
+/// tmux searches the whole screen for each.
+const MAX_GUARD_ROWS: usize = 32;
 const TAB_STOP: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,10 +85,12 @@ impl Screen {
         rows.first().zip(rows.last()).map_or("", |(first, last)| &self.text[first.bytes.start..last.bytes.end])
     }
 
-    /// Those of `rows` that tmux can be asked to find again.
+    /// The last few of `rows` that tmux can be asked to find again.
     pub(super) fn guard_rows(&self, rows: impl Iterator<Item = usize>) -> Vec<String> {
         let findable = |row: &usize| self.rows.get(*row).is_some_and(|row| !row.tabbed);
-        rows.filter(findable).map(|row| self.row_text(row)).filter(|text| !text.is_empty()).map(Into::into).collect()
+        let texts: Vec<_> =
+            rows.filter(findable).map(|row| self.row_text(row)).filter(|text| !text.is_empty()).collect();
+        texts[texts.len().saturating_sub(MAX_GUARD_ROWS)..].iter().map(|&text| text.into()).collect()
     }
 
     pub(super) fn style_at(&self, offset: usize) -> Style {

@@ -14,7 +14,32 @@ const MAX_CHOICE_BYTES: usize = 8;
 /// Lines above the question that tell one `Continue?` from another.
 const CONTEXT_LINES: usize = 6;
 
-pub(super) fn find(rules: &PlainRules, observation: &Observation) -> Option<Prompt> {
+/// What suggests that a line asks.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cue {
+    Wording,
+    QuestionMark,
+    /// A colon or the like, which unfinished output ends in too.
+    Label,
+}
+
+pub(super) struct Found {
+    prompt: Prompt,
+    pub cue: Cue,
+}
+
+impl Found {
+    pub fn believed(self, observation: &Observation) -> Option<Prompt> {
+        let asks = match self.cue {
+            Cue::Wording => true,
+            Cue::QuestionMark => !observation.paused,
+            Cue::Label => !observation.paused && !observation.active,
+        };
+        asks.then_some(self.prompt)
+    }
+}
+
+pub(super) fn find(rules: &PlainRules, observation: &Observation) -> Option<Found> {
     let screen = observation.screen;
     let last = last_row(screen)?;
     let (rows, line) = (screen.line_rows(last), screen.line_text(last).trim_start());
@@ -27,7 +52,6 @@ pub(super) fn find(rules: &PlainRules, observation: &Observation) -> Option<Prom
     }
 
     let patterns = &observation.patterns.prompts;
-    let built_in = patterns.keeps_defaults();
     let choices = choices(line);
     let asked = choices.as_ref().map_or(line, |(end, _)| &line[..*end]);
     let typed = line[asked.len()..].trim_start_matches(['?', ':', '>', ' ']);
@@ -36,19 +60,21 @@ pub(super) fn find(rules: &PlainRules, observation: &Observation) -> Option<Prom
     let above_list = list_start.checked_sub(1).filter(|_| !list.is_empty()).map_or("", |row| screen.line_text(row));
 
     let listed = patterns.matches(line) || (ends_in_list && patterns.matches(above_list));
-    let asks = if on_line {
-        let label = || !list.is_empty() || (!idle_shell && !observation.active);
-        listed
-            || (built_in
-                && (choices.is_some() || rules.question.matches(line) || (rules.label.matches(line) && label())))
-    } else {
-        let answered = if choices.is_some() { !typed.is_empty() } else { !ends_in_list && has_answer(line) };
-        !answered && (listed || (built_in && (choices.is_some() || rules.press_enter.matches(line))))
+    let answered = !on_line && if choices.is_some() { !typed.is_empty() } else { !ends_in_list && has_answer(line) };
+    let (is_question, is_label) = (on_line && line.ends_with(['?', '？']), on_line && rules.label.matches(line));
+    let is_worded = || (if on_line { &rules.question } else { &rules.press_enter }).matches(line);
+    let cue = match () {
+        () if answered || (!listed && !patterns.leaves_to_rules(line)) => return None,
+        () if listed || choices.is_some() || is_worded() => Cue::Wording,
+        () if (is_question || is_label) && !list.is_empty() => Cue::Wording,
+        () if is_question => Cue::QuestionMark,
+        () if is_label && !idle_shell => Cue::Label,
+        () => return None,
     };
     let is_prompt =
         || rules.repl_prompt.matches(line) || (may_be_shell(rules, observation) && rules.shell_prompt.matches(line));
     let is_command = || !on_line && rules.shell_prompt.matches(line);
-    if !asks || (is_prompt() && !patterns.matches_custom(line)) || is_command() || (idle_shell && is_prompt()) {
+    if (is_prompt() && !patterns.matches_custom(line)) || is_command() || (idle_shell && is_prompt()) {
         return None;
     }
 
@@ -65,7 +91,7 @@ pub(super) fn find(rules: &PlainRules, observation: &Observation) -> Option<Prom
     let mut body: Vec<&str> = context.map(|row| screen.line_text(row)).collect();
     body.reverse();
     body.push(question);
-    Some(Prompt {
+    let prompt = Prompt {
         question: Some(question.to_owned()),
         body: body.concat(),
         menu,
@@ -73,7 +99,8 @@ pub(super) fn find(rules: &PlainRules, observation: &Observation) -> Option<Prom
         guard_rows: screen.guard_rows(rows),
         controls: Controls { typed: true, field_filled: !typed.is_empty(), ..Controls::default() },
         ..Prompt::default()
-    })
+    };
+    Some(Found { prompt, cue })
 }
 
 /// The foreground is one shell that was given no script, so nothing but a builtin can be asking.

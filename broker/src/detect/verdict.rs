@@ -26,6 +26,12 @@ pub struct Verdict {
     /// A dialog is announced or begun but not yet drawn whole, or a message is about to leave the
     /// composer. The caller keeps its last verdict and looks again; if this lasts, the verdict stands as it is.
     pub incomplete: bool,
+    /// The transcript ends as it does after a turn that ran its course.
+    pub finished: bool,
+    /// Only its last character suggests that the cursor's line asks, so [`Observation::paused`] matters.
+    pub unsure: bool,
+    /// What the screen says went wrong, when the winner is `Error`.
+    pub error: Option<String>,
 }
 
 pub fn read(identity: &Identity, observation: &Observation, report: Option<&Report>) -> Verdict {

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     board::PaneView,
     detect::{self, Finding, Identity, Manifests, Observation, Prompt, Screen, Verdict},
-    host::status_file::Homes,
+    host::{pause::Pause, status_file::Homes},
     lifecycle, naming,
     settings::Live,
     tmux::query::{Capture, Facts, Listed, Stance},
@@ -60,6 +60,7 @@ pub struct Tracked {
     /// The facts under which `verdict` was reached.
     judged: Option<Facts>,
     changed_at: Option<Instant>,
+    pause: Pause,
     drawing_since: Option<Instant>,
     resized_at: Option<Instant>,
     prompt_since: Option<Instant>,
@@ -86,6 +87,7 @@ impl Tracked {
             verdict: Arc::default(),
             judged: None,
             changed_at: None,
+            pause: Pause::default(),
             drawing_since: None,
             resized_at: None,
             prompt_since: None,
@@ -122,6 +124,11 @@ impl Tracked {
     /// Whether the verdict rests on activity that has since ended.
     pub fn has_calmed(&mut self, now: Instant) -> bool {
         self.changed_at.take_if(|changed| now - *changed > ACTIVE_FOR).is_some()
+    }
+
+    /// Whether a program that may be asking has fallen asleep instead, or has woken.
+    pub fn has_paused_or_woken(&mut self) -> bool {
+        self.verdict.unsure && !self.is_active() && self.pause.check(self.listed.incarnation.pane_pid)
     }
 
     pub fn has_switched_branch(&mut self, now: Instant) -> bool {
@@ -175,6 +182,7 @@ impl Tracked {
     }
 
     fn note_change(&mut self, by_output: bool, now: Instant) {
+        self.pause = Pause::default();
         let mut hasher = DefaultHasher::new();
         self.text.hash(&mut hasher);
         if self.view.is_none() && hasher.finish() == self.memory.text_hash {
@@ -197,6 +205,7 @@ impl Tracked {
             forced_kind: self.user_override(context.live).filter(|entry| entry.kind.is_some()).map(PaneOverride::kind),
             previous_agent: self.identity.agent.as_deref().filter(|_| same_foreground),
             active: self.changed_at.is_some(),
+            paused: self.pause.is_asleep(),
             patterns: &context.live.patterns,
         };
         let identity = detect::identify(context.manifests, &observation);
@@ -298,6 +307,7 @@ impl Tracked {
             branch: self.subject.checkout.branch.clone(),
             lifecycle: Some(lifecycle.clone()),
             agent: self.identity.agent.clone(),
+            error: self.verdict.error.clone(),
         };
         let discovered = self.identity.kind != Kind::Shell || settings.include_shells || prompt.is_some();
         let view = PaneView {

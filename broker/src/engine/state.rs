@@ -80,7 +80,8 @@ impl State {
                 pane.pace.capture_by(context.now);
             }
             (pane.listed, pane.targets) = (listed, targets);
-            if pane.has_calmed(context.now) | pane.has_switched_branch(context.now) | moved && pane.view.is_some() {
+            let has_calmed = pane.has_calmed(context.now) | pane.has_paused_or_woken();
+            if has_calmed | pane.has_switched_branch(context.now) | moved && pane.view.is_some() {
                 pane.judge(true, &context);
                 news = true;
             }

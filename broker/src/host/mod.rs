@@ -2,6 +2,7 @@
 
 pub mod git;
 pub mod manifests;
+pub mod pause;
 pub mod processes;
 pub mod status_file;
 

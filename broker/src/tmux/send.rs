@@ -12,8 +12,6 @@ use super::{
     quote::{format_operand, row_pattern},
 };
 
-const MAX_GUARD_ROWS: usize = 40;
-
 #[derive(Clone, Copy, Debug)]
 pub enum Stroke<'a> {
     /// A tmux key name from a fixed list, or one character. tmux types an unknown name as text.
@@ -103,7 +101,7 @@ fn condition(guard: &Guard) -> String {
     }
     // tmux searches row by row, so a line that it wrapped can never match.
     let searchable = |row: &&String| row.width() <= facts.geometry.cols.into() && !row.contains(char::is_control);
-    for row in guard.rows.iter().filter(searchable).take(MAX_GUARD_ROWS) {
+    for row in guard.rows.iter().filter(searchable) {
         actual += &format!("#{{?#{{C/r:{}}},1,0}}", format_operand(&row_pattern(row)));
         expected += "1";
     }

@@ -32,6 +32,16 @@ fn the_users_patterns_replace_the_defaults() {
 }
 
 #[test]
+fn prompts_that_no_default_pattern_covers_are_lost_only_to_an_empty_list() {
+    for (list, wanted) in [(&["^AWAITING".to_owned()][..], Blocked), (&[], Idle)] {
+        for capture in ["Password: ", "Connect (yes/no)? ", "? Pick one\n❯ Vue\n  Lit"] {
+            let pane = Pane { patterns: Patterns::new(list, &[]).ok(), ..Pane::new("job", capture) };
+            assert_eq!(pane.verdict().winner.state, wanted, "{capture:?}");
+        }
+    }
+}
+
+#[test]
 fn a_manifest_adds_an_agent() {
     let source = "format = 1\nid = 'acme'\n[recognise]\nprograms = ['acme']\n[dialog]\nmarkers = '»'";
     let (manifests, problems) = Manifests::with_overrides(&[("acme.toml".into(), source.into())]);

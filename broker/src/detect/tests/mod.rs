@@ -18,6 +18,7 @@ struct Pane {
     previous_agent: Option<&'static str>,
     forced_kind: Option<vmux_proto::Kind>,
     active: bool,
+    paused: bool,
     patterns: Option<Patterns>,
 }
 
@@ -53,6 +54,7 @@ impl Pane {
             forced_kind: self.forced_kind,
             previous_agent: self.previous_agent,
             active: self.active,
+            paused: self.paused,
             patterns: self.patterns.as_ref().unwrap_or(&PATTERNS),
         };
         let identity = identify(manifests, &observation);

@@ -154,3 +154,29 @@ fn an_error_lasts_until_the_next_command() {
     assert_eq!(state("bash", "$ echo fatal: x >log\n$ "), Idle);
     assert_eq!(state("node server.js", "listening\nError: no database\n"), Error);
 }
+
+#[test]
+fn a_sleeping_program_asks_only_in_so_many_words() {
+    let state = |capture| Pane { paused: true, ..Pane::new("job", capture) }.verdict().winner.state;
+    assert_eq!(["Copying: ", "Is the database up? "].map(state), [Idle; 2]);
+    assert_eq!(["Deploy? (y/n) ", "Password: ", "Continue? ", "Which?\n1) a\n2) b\n#? "].map(state), [Blocked; 4]);
+}
+
+#[test]
+fn an_error_is_quoted_without_its_frame() {
+    let error = |pane: Pane| pane.verdict().error.unwrap_or_default();
+    assert_eq!(error(load("claude/error-api-50x30").0), "API Error: 400 Scripted failure");
+    assert_eq!(error(load("opencode/error-api-50x30").0), "The request was rejected.");
+    assert!(error(load("codex/error-api-50x30").0).ends_with(r#""message": "The request was rejected."}}"#));
+    assert!(error(load("gemini/error-api-50x30").0).starts_with("[API Error:"));
+    assert_eq!(error(Pane::new("python", "Traceback (most recent call last):\n  x\nKeyError: 1\n")), "KeyError: 1");
+    assert_eq!(load("claude/idle-after-reply-80x24").0.verdict().error, None);
+}
+
+#[test]
+fn a_turn_that_was_refused_or_interrupted_has_not_finished() {
+    let finished = |name| load(name).0.verdict().finished;
+    assert_eq!(["claude/idle-ask-answered-80x24", "codex/idle-answered-question-80x24"].map(finished), [true; 2]);
+    let stopped = ["claude/idle-permission-denied-80x24", "claude/idle-interrupted-80x24", "codex/interrupted-80x24"];
+    assert_eq!(stopped.map(finished), [false; 3]);
+}

@@ -7,7 +7,7 @@ import { can } from "../state/server";
 import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";
 import { Elapsed } from "../ui/time";
-import { agentName, isAgent, projectOf, stageOf, titleOf } from "./describe";
+import { agentName, projectOf, stageOf, titleOf } from "./describe";
 import { menuFor } from "./menu";
 
 export function Place({ pane }: { pane: Pane }) {
@@ -67,8 +67,7 @@ export function Card({ pane, open, current, position }: Props) {
         <Button icon={Ellipsis} label="More" onClick={() => (menuFor.value = pane.id)} />
       </div>
       {open && <Prompt key={pane.prompt_fingerprint} pane={pane} position={position} />}
-      {/* The last lines of an agent are its composer, and say nothing of the error. */}
-      {stage === "error" && !isAgent(pane) && <pre class="card-preview">{pane.preview.join("\n")}</pre>}
+      {pane.error && <p class="card-error">{pane.error}</p>}
     </article>
   );
 }
