@@ -1123,7 +1123,7 @@ export interface paths {
         get: operations["get_queue"];
         put?: never;
         post?: never;
-        /** Drops every prompt that is not being typed. */
+        /** Drops every prompt that is not being typed, or one of them. */
         delete: operations["clear_queue"];
         options?: never;
         head?: never;
@@ -1868,6 +1868,11 @@ export interface components {
             /** @enum {string} */
             type: "pane.unavailable";
         } | {
+            /** @description The live settings have changed. `GET /api/config` has them. */
+            data: Record<string, unknown>;
+            /** @enum {string} */
+            type: "settings.updated";
+        } | {
             /**
              * @description Drop `drop` lines from the top, cut or pad to `length`, then set each changed line. The lines are
              *     the history and the screen, and each begins in the default style.
@@ -2203,6 +2208,8 @@ export interface components {
                 cwd: string;
                 /** @description Unsent text in the agent's composer. */
                 draft: string | null;
+                /** @description What the screen says went wrong, while the status is `error`. */
+                error: string | null;
                 /** @description `%12`, or `cfg:<target>` for a configured pane that is absent. */
                 id: string;
                 /**
@@ -2322,6 +2329,8 @@ export interface components {
             cwd: string;
             /** @description Unsent text in the agent's composer. */
             draft: string | null;
+            /** @description What the screen says went wrong, while the status is `error`. */
+            error: string | null;
             /** @description `%12`, or `cfg:<target>` for a configured pane that is absent. */
             id: string;
             /**
@@ -4818,7 +4827,7 @@ export interface operations {
                 tail?: boolean;
                 /** @description Only the events of this session and its children. */
                 sessionId?: string;
-                /** @description Also send `pane.snapshot`, then `pane.updated` and `pane.removed`. */
+                /** @description Also send `pane.snapshot`, then `pane.updated`, `pane.removed` and `settings.updated`. */
                 panes?: boolean;
                 /** @description Also send `pane.screen` for the pane with this id. */
                 screen?: string;
@@ -6038,7 +6047,10 @@ export interface operations {
     };
     clear_queue: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only the prompt with this id. */
+                messageId?: string;
+            };
             header?: never;
             path: {
                 id: string;

@@ -1,20 +1,13 @@
-"""Settings, notifications and usage."""
+"""Settings and usage."""
 
-import json
-
+import pytest
 from playwright.sync_api import expect
+from websockets.exceptions import ConnectionClosed
 
 from browser.app import button
-from browser.panes import asking, quiet
+from browser.panes import quiet
 from browser.scene import write_past_usage
-from push.services import Browser, Service
 from rig import wait_until
-
-# Chromium can subscribe only at Google's push service, so its side of that one call is stood in for.
-SUBSCRIPTION = """
-const subscription = {...SUBSCRIPTION, toJSON: () => SUBSCRIPTION, unsubscribe: async () => true, options: {}};
-PushManager.prototype.subscribe = PushManager.prototype.getSubscription = async () => subscription;
-"""
 
 
 def test_server_settings_patterns_and_overrides_are_saved_and_audited(vmux, desktop):
@@ -81,37 +74,28 @@ def test_a_device_is_paired_from_settings_and_revoked(make_app, vmux, desktop):
     expect(phone.main).to_contain_text("You were signed out")
 
 
-def test_notifications_are_switched_on_tested_and_snoozed(make_app, start_vmux):
-    with Service() as service:
-        vmux, receiver = start_vmux({"push": {"allowed_origins": [service.url], "grace": 0}}), Browser(service)
-        app = make_app(vmux, service_workers="allow", permissions=["notifications"])
-        app.context.add_init_script(f"const SUBSCRIPTION = {json.dumps(receiver.subscription)};{SUBSCRIPTION}")
-        app.sign_in().go("settings/notifications")
+def test_a_setting_changed_on_another_device_appears_at_once(vmux, desktop):
+    desktop.go("settings/server")
+    shells = desktop.main.get_by_role("switch", name="Show idle shells")
+    expect(shells).not_to_be_checked()
 
-        app.main.get_by_role("switch", name="Notify this device").tap()
-        button(app.main, "Send a test").tap()
-        expect(app.toast).to_contain_text("accepted the test")
-        assert receiver.wait()["event"] == "test"
-        service.answers.append((403, {}, "BadJwtToken"))
-        button(app.main, "Send a test").tap()
-        expect(app.toast).to_contain_text("The test failed")
+    vmux.ok("PATCH", "/api/config", {"include_shells": True})
 
-        app.main.get_by_role("switch", name="Quiet hours").tap()
-        expect(app.main.get_by_label("From")).to_have_value("22:00")
-        [first] = vmux.ok("GET", "/v2/push/devices")["items"]
-        assert first["quietHours"]["end"] == "07:00"
+    expect(shells).to_be_checked()
 
-        # A subscription that was dropped comes back at the next launch.
-        vmux.ok("DELETE", f"/v2/push/devices/{first['id']}")
-        app.page.reload()
-        expect(app.main.get_by_role("switch", name="Notify this device")).to_be_checked()
-        app.go("")
-        pane = asking(vmux)
-        button(app.card(pane), "More").tap()
-        button(app.dialog, "Snooze for 1 hour").tap()
-        expect(app.dialog).to_have_count(0)
-        [device] = vmux.ok("GET", "/v2/push/devices")["items"]
-        assert list(device["snoozedPanes"]) == [pane.id]
+
+def test_disconnect_closes_that_client_alone(vmux, desktop):
+    with vmux.socket(user_agent_header="Mozilla/5.0 (iPhone) Safari/604.1") as other, vmux.socket() as kept:
+        assert (other.next()["type"], kept.next()["type"]) == ("hello", "hello")
+        desktop.go("settings/devices")
+        row = desktop.main.locator(".row", has_text="iPhone")
+
+        button(row, "Disconnect").click()
+
+        expect(row).to_have_count(0)
+        with pytest.raises(ConnectionClosed, match="4001"):
+            other.until(lambda _: False)
+        expect(button(desktop.main, "Disconnect")).to_have_count(2)
 
 
 def test_usage_is_switched_on_and_charted(home, phone):

@@ -157,6 +157,9 @@ pub enum Payload {
     /// The broker is down, so the client's panes are out of date.
     #[serde(rename = "pane.unavailable")]
     PaneUnavailable { reason: String },
+    /// The live settings have changed. `GET /api/config` has them.
+    #[serde(rename = "settings.updated")]
+    SettingsUpdated {},
     /// Drop `drop` lines from the top, cut or pad to `length`, then set each changed line. The lines are
     /// the history and the screen, and each begins in the default style.
     #[serde(rename = "pane.screen")]

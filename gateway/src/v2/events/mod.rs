@@ -47,7 +47,7 @@ struct Subscription {
     tail: bool,
     /// Only the events of this session and its children.
     session_id: Option<String>,
-    /// Also send `pane.snapshot`, then `pane.updated` and `pane.removed`.
+    /// Also send `pane.snapshot`, then `pane.updated`, `pane.removed` and `settings.updated`.
     #[serde(default)]
     panes: bool,
     /// Also send `pane.screen` for the pane with this id.

@@ -7,7 +7,7 @@ use tokio::{
     sync::watch,
     time::{Instant, sleep_until},
 };
-use vmux_proto::{Grant, Pane};
+use vmux_proto::{Grant, Pane, Settings};
 
 use super::event::Payload;
 use crate::{
@@ -23,6 +23,7 @@ struct Told {
     grant: Grant,
     /// `None` before a snapshot.
     panes: Option<HashMap<String, Arc<Mirrored>>>,
+    settings: Arc<Settings>,
     is_told_down: bool,
     /// A change was held back until `next_cosmetic`.
     has_held: bool,
@@ -32,14 +33,27 @@ struct Told {
 pub fn follow(app: &App, grant: Grant) -> impl Stream<Item = Payload> + use<> {
     let mut boards = app.board.clone();
     boards.mark_changed();
-    let told = Told { boards, grant, panes: None, is_told_down: false, has_held: false, next_cosmetic: Instant::now() };
+    let settings = boards.borrow().settings.clone();
+    let told = Told {
+        boards,
+        grant,
+        panes: None,
+        settings,
+        is_told_down: false,
+        has_held: false,
+        next_cosmetic: Instant::now(),
+    };
     let batches = stream::unfold(told, async |mut told| {
         tokio::select! {
             changed = told.boards.changed() => changed.ok()?,
             () = sleep_until(told.next_cosmetic), if told.has_held => {}
         }
         let board = told.boards.borrow_and_update().clone();
-        Some((stream::iter(told.news(&board)), told))
+        let mut news = told.news(&board);
+        if !Arc::ptr_eq(&std::mem::replace(&mut told.settings, board.settings.clone()), &board.settings) {
+            news.push(Payload::SettingsUpdated {});
+        }
+        Some((stream::iter(news), told))
     });
     batches.flatten()
 }
@@ -87,8 +101,14 @@ impl Told {
 }
 
 fn is_cosmetic(old: &Pane, new: &Pane) -> bool {
-    let essence =
-        |pane: &Pane| Pane { preview: Vec::new(), updated: 0.0, title: String::new(), lifecycle: None, ..pane.clone() };
+    let essence = |pane: &Pane| Pane {
+        preview: Vec::new(),
+        updated: 0.0,
+        title: String::new(),
+        lifecycle: None,
+        error: None,
+        ..pane.clone()
+    };
     let revision = |pane: &Pane| pane.lifecycle.as_ref().map(|lifecycle| lifecycle.revision);
     revision(old) == revision(new) && essence(old) == essence(new)
 }

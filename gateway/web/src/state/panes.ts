@@ -30,6 +30,8 @@ function apply(events: VmuxEvent[]) {
     } else if (type === "pane.updated") next?.set(data.pane.id, data.pane);
     else if (type === "pane.removed") next?.delete(data.id);
     else if (type === "pane.unavailable") unavailable(data.reason);
+    // If this fails the connection is going too, and the next one loads them.
+    else if (type === "settings.updated") loadServer().catch(() => null);
     else agentsChanged();
   }
   panes.value = next;

@@ -24,8 +24,16 @@ export const hasAgents = computed(
 export const hasReview = computed(() => hasAgents.value && !!capabilities.value?.agent_review_v1.enabled);
 export const hasCreation = computed(() => !!capabilities.value?.tmux_create_v1 && allowed("create"));
 
+let loads = 0;
+let newestLoaded = 0;
+
 export async function loadServer() {
-  [config.value, grant.value] = await Promise.all([getConfig(), getGrant()]);
+  const load = ++loads;
+  const loaded = await Promise.all([getConfig(), getGrant()]);
+  // Answers can overtake each other.
+  if (load < newestLoaded) return;
+  newestLoaded = load;
+  [config.value, grant.value] = loaded;
 }
 
 export async function changeSettings(patch: Partial<Settings>) {
