@@ -69,6 +69,10 @@ def test_keys_snippets_and_a_kept_draft_reach_the_pane_as_typed(vmux, phone):
         expect(composer).to_have_attribute(attribute, value)
 
     composer.fill("git push --force '日本語';")
+    phone.set_hidden(True)
+    phone.set_hidden(False)
+    phone.wait_live()
+    expect(composer).to_have_value("git push --force '日本語';")
     phone.page.reload()
     button(phone.main, "Add image or snippet").tap()
     button(phone.dialog, "Continue").tap()

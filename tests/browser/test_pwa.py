@@ -22,6 +22,11 @@ TAP = """async action => {
     });
 }"""
 
+# Headless Chromium never makes the offer.
+OFFER_TO_INSTALL = """() => dispatchEvent(
+    Object.assign(new Event("beforeinstallprompt"), {prompt: async () => { window.prompted = true }})
+)"""
+
 
 @pytest.fixture
 def installed(make_app, vmux):
@@ -40,17 +45,21 @@ def notify(app, pane):
         "promptFingerprint": fingerprint,
         "actions": [{"key": "y", "title": "Yes"}],
     }
+    return push(app, json.dumps(payload), "Deploy now?")
+
+
+def push(app, data, title):
     devtools, registrations = app.context.new_cdp_session(app.page), []
     devtools.on("ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"]))
     devtools.send("ServiceWorker.enable")
     wait_until(lambda: app.page.title() and registrations, "the registration")
-    message = {"origin": app.url, "registrationId": registrations[0]["registrationId"], "data": json.dumps(payload)}
+    message = {"origin": app.url, "registrationId": registrations[0]["registrationId"], "data": data}
     [worker] = app.context.service_workers
 
     def shown():
         # Sent again if it does not show: listing notifications just as one is being shown can lose it.
         devtools.send("ServiceWorker.deliverPushMessage", message)
-        return wait_until(lambda: worker.evaluate(NOTIFICATIONS) == ["Deploy now?"], "the notification", 3)
+        return wait_until(lambda: worker.evaluate(NOTIFICATIONS) == [title], "the notification", 3)
 
     wait_until(shown, "the notification")
     return worker
@@ -111,6 +120,26 @@ def test_a_notification_answers_its_own_prompt_and_no_later_one(vmux, installed)
 
     wait_until(lambda: worker.evaluate(NOTIFICATIONS) == ["Your answer was not sent"], "the refusal")
     assert pane.received() == b"y\r"
+
+
+@pytest.mark.parametrize(("data", "title"), [('{"title": "shop"}', "shop"), ("not JSON", "vmux"), ("", "vmux")])
+def test_every_push_shows_a_notification_with_the_server_gone(vmux, installed, data, title):
+    vmux.stop()
+
+    assert push(installed, data, title).evaluate(NOTIFICATIONS) == [title]
+
+
+def test_the_browsers_offer_to_install_is_shown_until_it_is_taken(phone):
+    phone.go("settings")
+    install = button(phone.main, "Install the app")
+    expect(phone.main.get_by_role("link", name="Appearance")).to_be_visible()
+    expect(install).to_have_count(0)
+
+    phone.page.evaluate(OFFER_TO_INSTALL)
+    install.tap()
+
+    expect(install).to_have_count(0)
+    assert phone.page.evaluate("window.prompted")
 
 
 def test_a_cold_start_that_drops_the_link_still_opens_the_prompt(vmux, installed):

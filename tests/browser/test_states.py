@@ -109,6 +109,51 @@ def test_a_connection_that_is_open_but_dead_is_replaced_on_return(vmux, phone):
     expect(yes).to_be_enabled()
 
 
+def test_a_connection_that_is_stuck_opening_is_replaced_on_return(make_app, vmux):
+    app = make_app(vmux).sign_in()
+    yes, held = button(app.card(asking(vmux)), "Yes"), []
+    expect(yes).to_be_enabled()
+    app.page.route("**/v2/events?*", lambda route: route.continue_() if held else held.append(route))
+    app.set_hidden(False)
+    wait_until(lambda: app.page.title() and held, "the connection to be held")
+    expect(yes).to_be_disabled()
+
+    # Sooner than the app would give up on it by itself.
+    with app.page.expect_request("**/v2/events?*", timeout=10_000):
+        app.set_hidden(True)
+        app.set_hidden(False)
+
+    expect(yes).to_be_enabled()
+
+
+def test_a_connection_that_falls_silent_is_replaced_while_the_app_is_in_view(make_app, vmux):
+    app = make_app(vmux)
+    app.page.clock.install()
+    yes = button(app.sign_in().card(asking(vmux)), "Yes")
+    expect(yes).to_be_enabled()
+
+    with stopped(vmux.process("gateway")), app.page.expect_request("**/v2/events?*"):
+        app.page.clock.fast_forward(30_000)
+        expect(yes).to_be_disabled()
+
+    expect(yes).to_be_enabled()
+
+
+def test_signing_out_leaves_no_token_draft_or_connection(vmux, phone):
+    phone.open_pane(quiet(vmux))
+    phone.main.get_by_label("Type in the terminal").fill("an unsent canary")
+    phone.go("settings")
+
+    button(phone.main, "Sign out").tap()
+    button(phone.dialog, "Sign out").tap()
+
+    expect(phone.page.get_by_label("Pairing code")).to_be_visible()
+    assert not any(secret in phone.stored() for secret in (vmux.token, "canary"))
+    wait_until(lambda: vmux.ok("GET", "/api/sessions")["sessions"] == [], "the connection to close")
+    phone.page.reload()
+    expect(phone.page.get_by_label("Pairing code")).to_be_visible()
+
+
 def test_a_link_to_a_prompt_that_has_gone_says_so(vmux, phone):
     pane = quiet(vmux)
 

@@ -26,8 +26,8 @@ def other_than(session):
     return lambda each: each["id"] != session["id"]
 
 
-def test_four_agents_are_caught_up_with_and_answered_across_an_observer_crash(lab, vmux, home):
-    panes = [lab.claude(cwd=home.mkdir("web")), lab.claude(cwd=home.mkdir("web")), lab.codex(), lab.codex()]
+def test_four_agents_in_one_directory_are_caught_up_with_and_answered_across_an_observer_crash(lab, vmux):
+    panes = [lab.claude(), lab.claude(), lab.codex(), lab.codex()]
     for number, pane in enumerate(panes):
         pane.submit(f"Look at part {number}")
     sessions = [session_on(vmux, pane, idle, saying=f": Look at part {number}") for number, pane in enumerate(panes)]
