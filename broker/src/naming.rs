@@ -62,7 +62,7 @@ pub fn base_name(path: &str) -> &str {
 }
 
 /// Drops leading Braille patterns, stars and the other glyphs that spinners are made of.
-pub fn without_spinner(text: &str) -> &str {
+fn without_spinner(text: &str) -> &str {
     let is_glyph =
         |glyph: char| matches!(glyph, '\u{2800}'..='\u{28ff}' | '✢'..='❋' | '◐'..='◓' | '·' | '*' | '∗' | '★' | '☆');
     text.trim_start_matches(|character: char| is_glyph(character) || character.is_whitespace()).trim_end()

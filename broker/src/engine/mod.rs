@@ -1,9 +1,12 @@
 //! Keeps the board true to tmux, and lets input look at a pane or mark it.
 
+mod listener;
 mod memory;
 mod pace;
 mod pane;
+mod rhythm;
 mod signals;
+mod slumber;
 mod state;
 mod subject;
 mod text;
@@ -16,6 +19,7 @@ use std::{
     time::Duration,
 };
 
+use pace::{Change, Depth};
 use pane::Tracked;
 use state::{Rules, State};
 use tokio::{sync::Notify, time::Instant};
@@ -83,23 +87,22 @@ impl Engine {
 
     /// Asks tmux now which panes there are.
     pub async fn sweep(&self) -> Result<Contact, TmuxError> {
-        let listing = query::list(&self.tmux).await.inspect_err(|error| self.lose_contact(error));
+        let listing = query::list(&self.tmux).await.inspect_err(|error| self.lose_contact(error))?;
+        let contact = Contact { server: listing.server, should_leave: listing.should_leave };
         let mut state = self.state();
-        let mut news = state.rules.manifests.reload();
-        if news {
-            let State { rules, info, .. } = &mut *state;
-            rules.manifests.describe(info);
-            state.reconsider();
-        }
-        let contact = listing.map(|listing| {
-            let contact = Contact { server: listing.server, should_leave: listing.should_leave };
-            news |= state.take_listing(listing);
-            contact
-        });
-        if news {
+        if state.take_listing(listing) {
             self.publish(&state);
         }
-        contact
+        Ok(contact)
+    }
+
+    /// Returns whether a pane is active, and so needs another review soon.
+    fn review(&self) -> bool {
+        let mut state = self.state();
+        if state.review() {
+            self.publish(&state);
+        }
+        state.panes.values().any(Tracked::is_active)
     }
 
     /// The pane with this id or target, as it is at this moment.
@@ -119,7 +122,9 @@ impl Engine {
                 };
             }
             let Some(id) = find().filter(|_| swept || name.starts_with('%')) else { continue };
-            match self.capture(&[id], true).await {
+            let outcome = self.capture(&[(id, Depth::Processes)]).await;
+            self.wake.notify_one();
+            match outcome {
                 Ok(seen) if !seen.is_empty() => {
                     return self.state().panes.get(&id).and_then(|pane| pane.view.clone()).ok_or_else(no_such_pane);
                 }
@@ -140,8 +145,8 @@ impl Engine {
     pub fn onlooker(self: &Arc<Self>, incarnation: Incarnation) -> Option<Onlooker> {
         self.with_pane(incarnation, |pane| {
             pane.onlookers += 1;
-            if !pane.pace.armed {
-                pane.pace.capture_by(Instant::now());
+            if !pane.pace.is_current() {
+                pane.pace.capture_by(Instant::now(), Depth::Screen);
                 self.wake.notify_one();
             }
             Onlooker(self.clone(), incarnation)
@@ -153,7 +158,7 @@ impl Engine {
         self.amend(incarnation, |pane| {
             pane.memory.interacted = clock::now();
             pane.memory.lifecycle.acknowledge(clock::now());
-            pane.pace.capture_by(Instant::now() + Duration::from_millis(4));
+            pane.pace.capture_by(Instant::now() + Duration::from_millis(4), Depth::Processes);
         });
         self.wake.notify_one();
     }
@@ -186,7 +191,7 @@ impl Engine {
         if live.settings.capture_lines != state.rules.live.settings.capture_lines {
             for pane in state.panes.values_mut() {
                 pane.history_stale = true;
-                pane.pace.capture_by(Instant::now());
+                pane.pace.capture_by(Instant::now(), Depth::History);
             }
             self.wake.notify_one();
         }
@@ -202,14 +207,13 @@ impl Engine {
     }
 
     /// Returns each pane that is still there, and how it changed.
-    async fn capture(&self, ids: &[PaneId], thorough: bool) -> Result<Vec<(PaneId, pace::Change)>, TmuxError> {
+    async fn capture(&self, panes: &[(PaneId, Depth)]) -> Result<Vec<(PaneId, Change)>, TmuxError> {
         let second = clock::now() as u64;
         let wanted: Vec<_> = {
             let state = self.state();
             let lines = state.rules.live.settings.capture_lines;
-            let wants_history =
-                |pane: &Tracked| pane.history_stale || (!thorough && pane.pace.is_settling() && pane.has_history());
-            ids.iter().map(|id| (*id, state.panes.get(id).is_some_and(wants_history).then_some(lines))).collect()
+            let wants_history = |id, depth| state.panes.get(id).is_some_and(|pane| pane.wants_history(depth));
+            panes.iter().map(|(id, depth)| (*id, wants_history(id, *depth).then_some(lines))).collect()
         };
         let captures = query::capture(&self.tmux, &wanted).await.inspect_err(|error| self.lose_contact(error))?;
 
@@ -224,14 +228,11 @@ impl Engine {
             };
             let before = pane.view.clone();
             pane.captured_second = second;
-            seen.push((id, pane.absorb(capture, thorough || pane.pace.is_settling(), &context)));
+            seen.push((id, pane.absorb(capture, !panes.contains(&(id, Depth::Screen)), &context)));
             news |= before.zip(pane.view.as_ref()).is_none_or(|(before, after)| !Arc::ptr_eq(&before, after));
         }
         if news {
             self.publish(state);
-        }
-        if thorough {
-            self.wake.notify_one();
         }
         Ok(seen)
     }

@@ -12,7 +12,7 @@ use vmux_shared::{clock, ids::random_hex};
 
 use super::{
     memory::{Memory, Occurrence},
-    pace::{Change, Pace},
+    pace::{Change, Depth, Pace},
     subject::Subject,
     text,
 };
@@ -22,7 +22,7 @@ use crate::{
     host::{pause::Pause, status_file::Homes},
     lifecycle, naming,
     settings::Live,
-    tmux::query::{Capture, Facts, Listed, Stance},
+    tmux::query::{Capture, Facts, Listed},
 };
 
 /// How long a change of text counts as activity.
@@ -94,17 +94,13 @@ impl Tracked {
         }
     }
 
-    pub fn stance(&self) -> Stance {
-        self.facts.stance()
-    }
-
     /// Whether the verdict may change with no more output.
     pub fn is_active(&self) -> bool {
         self.changed_at.is_some()
     }
 
-    pub fn has_history(&self) -> bool {
-        !self.facts.geometry.alternate
+    pub fn wants_history(&self, depth: Depth) -> bool {
+        self.history_stale || (depth == Depth::History && !self.facts.geometry.alternate)
     }
 
     /// Whether to capture on every write.
@@ -173,11 +169,13 @@ impl Tracked {
 
         let pid = self.listed.incarnation.pane_pid;
         let same_foreground = self.subject.refresh(pid, &before, &self.facts, thorough, context.now);
+        let revision = self.memory.lifecycle.current.revision;
         self.judge(same_foreground, context);
-        match redrawn || scrolled {
-            false => Change::Nothing,
-            true if before.stance() == self.facts.stance() => Change::InPlace,
-            true => Change::Moved,
+        match () {
+            () if scrolled || before.geometry != self.facts.geometry => Change::Moved,
+            () if revision != self.memory.lifecycle.current.revision => Change::Moved,
+            () if redrawn || before.title != self.facts.title => Change::InPlace,
+            () => Change::Nothing,
         }
     }
 
@@ -233,7 +231,7 @@ impl Tracked {
             self.adopt(Verdict { winner, ..Verdict::default() }, context.now);
         }
         match self.drawing_since.filter(|_| self.is_drawing(context.now) && self.judged.is_some()) {
-            Some(since) => self.pace.capture_by(since + DRAWING_TIME),
+            Some(since) => self.pace.capture_by(since + DRAWING_TIME, Depth::Screen),
             None => self.adopt(verdict, context.now),
         }
         self.compose(context);

@@ -50,9 +50,16 @@ impl Signals {
         self.watches.values().any(|signal| *signal == Signal::Terminals)
     }
 
-    /// Asks for one report of a write. Returns whether there will be one.
+    /// Returns whether writes will be reported.
     pub fn watch_tty(&mut self, tty: &str, pane: PaneId) -> bool {
-        self.watch(Path::new(tty), WatchMask::MODIFY | WatchMask::ONESHOT, Signal::Written(pane))
+        self.watch(Path::new(tty), WatchMask::MODIFY, Signal::Written(pane))
+    }
+
+    pub fn unwatch_tty(&mut self, pane: PaneId) {
+        let Some(watcher) = &self.watcher else { return };
+        self.watches
+            .extract_if(|_, signal| *signal == Signal::Written(pane))
+            .for_each(|(watch, _)| watcher.remove(watch));
     }
 
     /// Asks for one report of a write to `/dev/tty`.
@@ -82,7 +89,7 @@ impl Signals {
         let signals = events.into_iter().filter_map(|event| match self.watches.get(&event.wd) {
             _ if event.mask.contains(EventMask::Q_OVERFLOW) => Some(Signal::Overflow),
             // A one-shot watch ends with its event; any other, when its file goes.
-            Some(Signal::Written(_) | Signal::ControllingTerminal) => self.watches.remove(&event.wd),
+            Some(Signal::ControllingTerminal) => self.watches.remove(&event.wd),
             _ if event.mask.contains(EventMask::IGNORED) => self.watches.remove(&event.wd).and(None),
             Some(Signal::StatusFile { folder, .. }) => {
                 Some(Signal::StatusFile { folder: folder.clone(), name: event.name?.into_string().ok()? })

@@ -1,6 +1,6 @@
 //! All panes, and how listings and captures change them.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 use tokio::time::Instant;
 use vmux_proto::{BrokerInfo, Pane, PaneStatus};
@@ -8,6 +8,7 @@ use vmux_shared::ids::PaneId;
 
 use super::{
     memory::Memories,
+    pace::Depth,
     pane::{Context, Tracked},
 };
 use crate::{
@@ -72,22 +73,45 @@ impl State {
             });
             let moved = pane.targets != targets || pane.listed.place != listed.place;
             let stirred = listed.activity >= pane.captured_second || listed.outline != pane.listed.outline;
-            if recovered
-                || listed.tty != pane.listed.tty
-                || (stirred && pane.pace.due.is_none())
-                || pane.subject.agent_has_gone()
-            {
-                pane.pace.capture_by(context.now);
+            if recovered || pane.view.is_none() || listed.tty != pane.listed.tty {
+                pane.pace.capture_by(context.now, Depth::History);
+            } else if stirred && pane.pace.due.is_none() {
+                pane.pace.capture_by(context.now, Depth::Screen);
             }
             (pane.listed, pane.targets) = (listed, targets);
-            let has_calmed = pane.has_calmed(context.now) | pane.has_paused_or_woken();
-            if has_calmed | pane.has_switched_branch(context.now) | moved && pane.view.is_some() {
+            if moved && pane.view.is_some() {
                 pane.judge(true, &context);
                 news = true;
             }
         }
         self.remembered.clear();
         news
+    }
+
+    /// Follows what changes with no part played by tmux: time, checkouts, agents that are killed and the
+    /// manifests. Returns whether there is news to publish.
+    pub fn review(&mut self) -> bool {
+        let mut news = self.rules.manifests.reload();
+        if news {
+            self.rules.manifests.describe(&mut self.info);
+            self.reconsider();
+        }
+        let context = self.rules.context();
+        for pane in self.panes.values_mut().filter(|pane| pane.view.is_some() && self.info.tmux_problem.is_none()) {
+            if pane.subject.agent_has_gone() {
+                pane.pace.capture_by(context.now, Depth::History);
+            }
+            if pane.has_calmed(context.now) | pane.has_paused_or_woken() | pane.has_switched_branch(context.now) {
+                pane.judge(true, &context);
+                news = true;
+            }
+        }
+        news
+    }
+
+    /// The panes whose agents keep their status files in this folder.
+    pub fn reporting_in(&mut self, folder: &Path) -> impl Iterator<Item = &mut Tracked> {
+        self.panes.values_mut().filter(move |pane| pane.subject.status_folder.as_deref() == Some(folder))
     }
 
     /// With no server there are no panes. With one that cannot be asked they may still be there, but
@@ -98,7 +122,7 @@ impl State {
         }
         let context = self.rules.context();
         for pane in self.panes.values_mut() {
-            (pane.pace.due, pane.pace.glance_due) = (None, None);
+            pane.pace.due = None;
         }
         let problem = Some(error.to_string());
         if self.info.tmux_problem == problem {

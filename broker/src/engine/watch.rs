@@ -1,21 +1,21 @@
-//! The loop that keeps the panes current: signals say when to look, and a sweep every second or two finds
+//! The loop that keeps the panes current: signals say when to look, and a sweep every two seconds finds
 //! what they miss.
 
-use std::{sync::Arc, time::Duration};
+use std::{pin::pin, sync::Arc, time::Duration};
 
 use tokio::time::{Instant, sleep_until};
-use vmux_shared::{ids::PaneId, process};
+use vmux_shared::process;
 
 use super::{
     Engine,
-    pace::Clock,
-    signals::{Signal, Signals},
+    listener::Listener,
+    pace::{Clock, Depth, SLOW_TICK},
+    signals::Signal,
+    slumber::Slumber,
 };
-use crate::tmux::{Batch, query};
+use crate::tmux::Batch;
 
-const SWEEP: Duration = Duration::from_millis(1000);
-/// While no pane is active, a sweep has only the rare change without output to find.
-const QUIET_SWEEP: Duration = Duration::from_millis(2000);
+const SWEEP: Duration = SLOW_TICK.saturating_mul(3);
 /// Where inotify is missing or exhausted, the sweep is all there is.
 const BLIND_SWEEP: Duration = Duration::from_millis(100);
 /// A server that we have left, so that it can exit, is asked again this often if no terminal opens.
@@ -24,42 +24,46 @@ const AWAY_SWEEP: Duration = Duration::from_secs(5);
 const CHURN_SWEEP: Duration = Duration::from_millis(20);
 /// Added to it for each pane, so that such sweeps take the same small share of tmux's time at any size.
 const CHURN_PER_PANE: Duration = Duration::from_millis(2);
-/// A quiet pane's program can change with no output. Each is looked at this often, one at a time.
+/// A quiet pane's program can change with no output. Each is looked at this often, a few to a sweep.
 const REVISIT: Duration = Duration::from_secs(60);
 /// Panes to a batch. tmux serves nobody else during one.
 const BATCH: usize = 12;
 
 pub struct Watch {
     engine: Arc<Engine>,
-    signals: Signals,
+    listener: Listener,
+    slumber: Slumber,
     origin: Instant,
+    /// When the loop next has a capture, a review or a sweep to make.
+    next_work: Instant,
+    next_review: Instant,
     next_sweep: Instant,
+    last_sweep: Instant,
     /// No terminal brings a sweep forward to before this.
     rested: Instant,
-    /// Sweeps still to make soon after a terminal opened or closed, which tmux is slower to show.
-    quick_sweeps: u8,
+    /// A terminal opened or closed, which tmux is slower to show, so one more sweep should follow soon.
+    churning: bool,
     /// A write to `/dev/tty` brought the next sweep forward.
     prompted: bool,
-    /// A tty could not be watched.
-    blind: bool,
-    warned: bool,
     server: (u32, u64),
     revisits: f64,
 }
 
 impl Watch {
     pub fn new(engine: Arc<Engine>) -> Self {
-        let (signals, now) = (Signals::new(), Instant::now());
+        let now = Instant::now();
         Self {
             engine,
-            signals,
+            listener: Listener::new(),
+            slumber: Slumber::default(),
             origin: now,
+            next_work: now,
+            next_review: now,
             next_sweep: now,
+            last_sweep: now,
             rested: now,
-            quick_sweeps: 0,
+            churning: false,
             prompted: false,
-            blind: false,
-            warned: false,
             server: (0, 0),
             revisits: 0.0,
         }
@@ -73,181 +77,152 @@ impl Watch {
         }
         self.engine.open();
         process::release_freed_memory();
+        let mut swept = false;
         loop {
-            let wake = self
-                .engine
-                .state()
-                .panes
-                .values()
-                .flat_map(|pane| [pane.pace.due, pane.pace.glance_due])
-                .flatten()
-                .fold(self.next_sweep, Instant::min);
+            let due = self.engine.state().panes.values().filter_map(|pane| pane.pace.due).min();
+            self.next_work = due.unwrap_or(self.next_sweep).min(self.next_sweep).min(self.next_review);
+            if self.next_work > Instant::now() && std::mem::take(&mut swept) {
+                self.slumber.begin(Instant::now());
+            }
+            self.await_work().await;
+            if Instant::now() >= self.next_sweep {
+                swept |= self.sweep().await;
+            }
+            self.capture_due().await;
+            if Instant::now() >= self.next_review {
+                let is_active = self.engine.review();
+                self.next_review = if is_active { Clock::since(self.origin).next_slow_tick } else { self.next_sweep };
+            }
+        }
+    }
+
+    async fn await_work(&mut self) {
+        loop {
+            let wake = [self.listener.deadline(), self.slumber.settles];
+            let wake = wake.into_iter().flatten().fold(self.next_work, Instant::min);
             let pause = async {
                 if wake > Instant::now() {
                     sleep_until(wake).await;
                 }
             };
+            let has_lulled = tokio::select! {
+                biased;
+                signals = self.listener.signals.next() => {
+                    self.heed(&signals);
+                    false
+                }
+                () = self.engine.wake.notified() => return,
+                () = pause => self.listener.keep_time(&mut self.engine.state(), Instant::now()),
+            };
+            let now = Instant::now();
+            self.slumber.keep_time(|| self.engine.tmux.cpu_time(), now);
+            if has_lulled || now >= self.next_work {
+                return;
+            }
+        }
+    }
+
+    /// Goes on listening during a round trip, since a write that is heard late makes the next seem early.
+    async fn listening<T>(&mut self, work: impl Future<Output = T>) -> T {
+        let mut work = pin!(work);
+        loop {
             tokio::select! {
                 biased;
-                signals = self.signals.next() => self.heed(signals),
-                () = self.engine.wake.notified() => {}
-                () = pause => {}
+                outcome = &mut work => return outcome,
+                signals = self.listener.signals.next() => self.heed(&signals),
             }
-            if Instant::now() >= self.next_sweep {
-                self.sweep().await;
-            }
-            self.capture_due().await;
-            self.glance_due().await;
         }
     }
 
-    fn heed(&mut self, signals: Vec<Signal>) {
+    fn heed(&mut self, signals: &[Signal]) {
         let (clock, mut state) = (Clock::since(self.origin), self.engine.state());
-        let soon = self.next_sweep.min(self.rested.max(clock.now + CHURN_SWEEP));
         for signal in signals {
-            match signal {
-                Signal::Written(id) => {
-                    if let Some(pane) = state.panes.get_mut(&id) {
-                        pane.pace.written(clock, pane.is_eager(clock.now));
-                    }
-                }
-                Signal::Terminals => (self.next_sweep, self.quick_sweeps) = (soon, 1),
-                Signal::ControllingTerminal => {
-                    (self.next_sweep, self.prompted) = (soon, true);
-                }
-                Signal::StatusFile { folder, name } => {
-                    let reporting =
-                        state.panes.values_mut().filter(|pane| pane.subject.status_folder.as_ref() == Some(&folder));
-                    for pane in reporting.filter(|pane| pane.subject.reports_in(&name)) {
-                        pane.subject.status_stale = true;
-                        pane.pace.capture_by(clock.now);
-                    }
-                }
-                Signal::Overflow => state.panes.values_mut().for_each(|pane| pane.pace.written(clock, false)),
+            if matches!(signal, Signal::Terminals | Signal::ControllingTerminal) {
+                *if *signal == Signal::Terminals { &mut self.churning } else { &mut self.prompted } = true;
+                self.next_sweep = self.next_sweep.min(self.rested.max(clock.now + CHURN_SWEEP));
             }
+            let due = self.listener.heed(signal, &mut state, clock);
+            self.next_work = self.next_work.min(due.unwrap_or(self.next_sweep)).min(self.next_sweep);
         }
     }
 
-    async fn sweep(&mut self) {
-        self.blind |= !self.signals.start();
+    /// Says whether tmux was asked.
+    async fn sweep(&mut self) -> bool {
+        self.listener.blind |= !self.listener.signals.start();
         // A program that keeps writing to `/dev/tty` gets no more than one extra sweep for each regular one.
         let prompted = std::mem::take(&mut self.prompted);
         if !prompted {
-            self.signals.watch_controlling_terminal();
+            self.listener.signals.watch_controlling_terminal();
         }
-        let outcome = self.engine.sweep().await;
-        let is_active = prompted || outcome.is_err() || self.engine.state().panes.values().any(|pane| pane.is_active());
-        if let Ok(contact) = &outcome
-            && std::mem::replace(&mut self.server, contact.server) != contact.server
-            && self.engine.disable_auto_rename
-        {
+        let churned = std::mem::take(&mut self.churning);
+        let asks = !self.slumber.continues(self.engine.tmux.cpu_time(), Instant::now());
+        let away = asks && self.ask().await;
+
+        let (clock, mut state) = (Clock::since(self.origin), self.engine.state());
+        self.listener.renew(&mut state, clock.now);
+        self.rested = clock.now + (CHURN_PER_PANE * state.panes.len() as u32).min(SLOW_TICK);
+        self.next_sweep = match () {
+            () if self.churning || self.prompted => self.rested.max(clock.now + CHURN_SWEEP),
+            () if churned => self.rested.max(clock.now + 5 * CHURN_SWEEP),
+            () if away && self.listener.signals.is_working() => clock.now + AWAY_SWEEP,
+            () if !away && self.listener.blind => clock.now + BLIND_SWEEP,
+            () if prompted => clock.next_slow_tick,
+            // On a slow tick, so that busy panes and the sweep share a wake-up.
+            () => clock.next_slow_tick + SWEEP - SLOW_TICK,
+        };
+        if asks {
+            let elapsed = clock.now - std::mem::replace(&mut self.last_sweep, clock.now);
+            let from = self.revisits as usize;
+            self.revisits += state.order.len() as f64 * elapsed.min(REVISIT).div_duration_f64(REVISIT);
+            for turn in from..self.revisits as usize {
+                let id = state.order[turn % state.order.len()];
+                state.panes.entry(id).and_modify(|pane| pane.pace.capture_by(clock.now, Depth::Processes));
+            }
+        }
+        asks
+    }
+
+    /// Says whether we have left the server, so that it can exit.
+    async fn ask(&mut self) -> bool {
+        let engine = self.engine.clone();
+        let Ok(contact) = self.listening(engine.sweep()).await else { return false };
+        if std::mem::replace(&mut self.server, contact.server) != contact.server && engine.disable_auto_rename {
             let mut batch = Batch::default();
             batch.line("set -g automatic-rename off");
-            let _ = self.engine.tmux.run(batch).await;
+            let _ = engine.tmux.run(batch).await;
         }
-        let away = outcome.is_ok_and(|contact| contact.should_leave);
-        if away {
-            self.engine.tmux.leave().await;
+        if contact.should_leave {
+            engine.tmux.leave().await;
         }
-        let clock = Clock::since(self.origin);
-        self.rested = clock.now + (CHURN_PER_PANE * self.engine.state().panes.len() as u32).min(SWEEP);
-        self.next_sweep = match () {
-            () if std::mem::take(&mut self.quick_sweeps) > 0 => self.rested.max(clock.now + 5 * CHURN_SWEEP),
-            () if away && self.signals.is_working() => clock.now + AWAY_SWEEP,
-            () if !away && (self.blind || !self.signals.is_working()) => clock.now + BLIND_SWEEP,
-            // On a tick, so that busy panes and the sweep share a wake-up.
-            () => clock.next_tick + if is_active { SWEEP } else { QUIET_SWEEP } - super::pace::TICK,
-        };
-        self.renew_watches(clock.now);
+        contact.should_leave
     }
 
-    fn renew_watches(&mut self, now: Instant) {
-        let mut guard = self.engine.state();
-        let state = &mut *guard;
-        if std::mem::take(&mut self.blind) {
-            for (id, pane) in &state.panes {
-                self.blind |= pane.listed.tty.as_ref().is_some_and(|tty| !self.signals.watch_tty(tty, *id));
-            }
-        }
-        // Only now, after a fresh listing: the first failure may have been on the tty of a pane that had just closed.
-        if self.blind && !std::mem::replace(&mut self.warned, true) {
-            tracing::warn!("polling tmux, since inotify cannot watch every pane; see fs.inotify.max_user_* in sysctl");
-        }
-        let folders: std::collections::HashSet<_> =
-            state.panes.values().filter_map(|pane| pane.subject.status_folder.clone()).collect();
-        for folder in folders.into_iter().filter(|folder| self.signals.watch_folder(folder)) {
-            for pane in state.panes.values_mut().filter(|pane| pane.subject.status_folder.as_ref() == Some(&folder)) {
-                pane.pace.capture_by(now);
-            }
-        }
-        let from = self.revisits as usize;
-        self.revisits += state.order.len() as f64 * (self.next_sweep - now).div_duration_f64(REVISIT);
-        for turn in from..self.revisits as usize {
-            if let Some(pane) = state.panes.get_mut(&state.order[turn % state.order.len()]) {
-                pane.pace.capture_by(now);
-            }
-        }
-    }
-
-    async fn glance_due(&mut self) {
-        let now = Instant::now();
-        let due: Vec<PaneId> = {
-            let mut state = self.engine.state();
-            state
-                .panes
-                .iter_mut()
-                .filter_map(|(id, pane)| pane.pace.glance_due.take_if(|due| *due <= now).map(|_| *id))
-                .collect()
-        };
-        if due.is_empty() {
-            return;
-        }
-        let stances = query::glance(&self.engine.tmux, &due).await.unwrap_or_default();
-        let (clock, mut state) = (Clock::since(self.origin), self.engine.state());
-        for (index, id) in due.iter().enumerate() {
-            if let Some(pane) = state.panes.get_mut(id) {
-                pane.pace.glanced(clock, stances.get(index) != Some(&pane.stance()));
-            }
-        }
-    }
-
-    /// Captures the panes that are due, those that were quiet first.
     async fn capture_due(&mut self) {
-        let now = Instant::now();
-        let due: Vec<PaneId> = {
-            let mut state = self.engine.state();
+        let (engine, now) = (self.engine.clone(), Instant::now());
+        let due: Vec<_> = {
+            let mut state = engine.state();
             let mut due: Vec<_> =
                 state.panes.iter_mut().filter(|(_, pane)| pane.pace.due.is_some_and(|due| due <= now)).collect();
-            due.sort_by_key(|(_, pane)| (pane.pace.is_busy() && !pane.is_eager(now), pane.pace.due));
-            due.truncate(BATCH);
-            for (id, pane) in &mut due {
-                (pane.pace.due, pane.pace.glance_due) = (None, None);
+            due.sort_by_key(|(_, pane)| (!pane.is_eager(now), pane.pace.rank()));
+            let begun = due.into_iter().take(BATCH).map(|(id, pane)| {
                 // Watch first and capture second, or a write between the two would go unseen.
-                if pane.pace.wants_watch(pane.is_eager(now)) {
-                    self.blind |= pane.listed.tty.as_ref().is_some_and(|tty| !self.signals.watch_tty(tty, **id));
-                    pane.pace.armed = true;
-                }
-            }
-            due.into_iter().map(|(id, _)| *id).collect()
+                self.listener.watch(*id, pane);
+                (*id, pane.pace.begin_capture())
+            });
+            begun.collect()
         };
         if due.is_empty() {
             return;
         }
-        let changed = self.engine.capture(&due, false).await.unwrap_or_default();
-        let (clock, mut state) = (Clock::since(self.origin), self.engine.state());
-        if changed.len() < due.len() {
+        let changes = self.listening(engine.capture(&due)).await.unwrap_or_default();
+        let (clock, mut state) = (Clock::since(self.origin), engine.state());
+        if changes.len() < due.len() {
             self.next_sweep = self.next_sweep.min(clock.now + CHURN_SWEEP);
         }
-        for (id, changed) in changed {
+        for (id, change) in changes {
             let Some(pane) = state.panes.get_mut(&id) else { continue };
-            pane.pace.captured(clock, changed);
-            // An agent with a status file announces its dialogs there.
-            if pane.subject.status.is_some() && !self.blind {
-                pane.pace.glance_due = None;
-            }
-            if pane.is_eager(clock.now) && !pane.pace.armed {
-                pane.pace.capture_by(clock.now);
-            }
+            pane.pace.captured(clock, change);
+            self.listener.captured(id, pane, change, clock.now);
         }
     }
 }

@@ -30,6 +30,10 @@ impl AgentStatus {
         (!self.status.is_empty()).then(|| Report { status: self.status.clone(), waiting_for: self.waiting_for.clone() })
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.status == "busy"
+    }
+
     /// The session runs in a background process, and the pane only shows it.
     pub fn is_parked(&self) -> bool {
         self.job_id.is_some() || self.parked_job_id.is_some()

@@ -1,7 +1,15 @@
 //! Runs batches in order, and keeps a client going while servers come, go and hang.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicI32, Ordering},
+    },
+    time::Duration,
+};
 
+use nix::{time::ClockId, unistd::Pid};
 use tokio::{
     net::UnixStream,
     sync::{mpsc, oneshot},
@@ -32,15 +40,25 @@ enum Job {
 pub struct Tmux {
     pub server: Server,
     jobs: mpsc::UnboundedSender<Job>,
+    /// The pid of the server that our client is connected to, or 0.
+    connected_to: Arc<AtomicI32>,
 }
 
 impl Tmux {
     pub fn start(server: Server, folder: PathBuf) -> Self {
         client::release_all(&folder);
         let (jobs, queue) = mpsc::unbounded_channel();
-        let channel = Channel { server: server.clone(), folder, client: None, leaving: None, fifo_unseen: false };
+        let tmux = Self { server: server.clone(), jobs, connected_to: Arc::default() };
+        let connected_to = tmux.connected_to.clone();
+        let channel = Channel { server, folder, client: None, connected_to, leaving: None, fifo_unseen: false };
         tokio::spawn(channel.serve(queue));
-        Self { server, jobs }
+        tmux
+    }
+
+    /// How long the server has run for. Unknown without a client, and for a server in another pid namespace.
+    pub fn cpu_time(&self) -> Option<Duration> {
+        let pid = Some(self.connected_to.load(Ordering::Relaxed)).filter(|pid| *pid > 0)?;
+        ClockId::pid_cpu_clock_id(Pid::from_raw(pid)).and_then(ClockId::now).ok().map(Duration::from)
     }
 
     pub async fn run(&self, batch: Batch) -> Result<Reply, TmuxError> {
@@ -70,6 +88,7 @@ struct Channel {
     /// Where the clients' FIFOs go.
     folder: PathBuf,
     client: Option<Client>,
+    connected_to: Arc<AtomicI32>,
     /// The last client, until it has exited. It cannot while the server hangs, and none is added meanwhile.
     leaving: Option<JoinHandle<String>>,
     /// The server is in another mount namespace.
@@ -156,6 +175,7 @@ impl Channel {
         let client = Client::spawn(&self.server, &self.folder);
         let client = client.map_err(|error| TmuxError::Unusable(format!("cannot run tmux: {error}")))?;
         if matches!(timeout(PATIENCE, self.client.insert(client).prepare()).await, Ok(Ok(()))) {
+            self.connected_to.store(server_pid, Ordering::Relaxed);
             return Ok(());
         }
         let complaint = self.retire().await.ok_or(TmuxError::Unresponsive)?;
@@ -178,6 +198,7 @@ impl Channel {
 
     /// Ends the client. Gives its last complaint, unless it is slow to exit.
     async fn retire(&mut self) -> Option<String> {
+        self.connected_to.store(0, Ordering::Relaxed);
         let leaving = self.leaving.insert(tokio::spawn(self.client.take()?.finish()));
         let complaint = timeout(Duration::from_secs(1), leaving).await.ok()?;
         self.leaving = None;

@@ -3,7 +3,7 @@
 use vmux_shared::ids::{Incarnation, PaneId};
 
 use super::{Batch, Reply, Tmux, TmuxError};
-use crate::{detect::Geometry, naming::without_spinner};
+use crate::detect::Geometry;
 
 #[derive(Debug, Default)]
 pub struct Listing {
@@ -43,7 +43,7 @@ impl Place {
     }
 }
 
-/// This runs every second, so it leaves out the command and path, for which tmux reads `/proc`.
+/// This runs often, so it leaves out the command and path, for which tmux reads `/proc`.
 pub async fn list(tmux: &Tmux) -> Result<Listing, TmuxError> {
     let outline = "pane_width} #{pane_height} #{history_size} #{cursor_x} #{cursor_y} #{pane_title";
     let place = ["session_name", "window_index", "pane_index", "window_name"];
@@ -106,36 +106,6 @@ pub struct Facts {
     pub title: String,
     pub command: String,
     pub cwd: String,
-}
-
-/// Where a pane's output has got to. An animation leaves this alone, and a prompt all but never does.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Stance {
-    numbers: [u32; 4],
-    title: String,
-}
-
-impl Facts {
-    pub fn stance(&self) -> Stance {
-        let Geometry { cursor: (x, y), cursor_visible, .. } = self.geometry;
-        let numbers = [x.into(), y.into(), cursor_visible.into(), self.history_size];
-        Stance { numbers, title: without_spinner(&self.title).into() }
-    }
-}
-
-/// Each pane's stance, in order. It costs tmux a seventh of a capture.
-pub async fn glance(tmux: &Tmux, panes: &[PaneId]) -> Result<Vec<Stance>, TmuxError> {
-    let mut batch = Batch::default();
-    for &pane in panes {
-        batch.print(Some(pane), "pane", &["cursor_x", "cursor_y", "cursor_flag", "history_size", "pane_title"]);
-    }
-    let reply = tmux.run(batch).await?;
-    let stances = reply.records().into_iter().filter_map(|record| {
-        let [_, x, y, visible, history_size, title, _] = record[..] else { return None };
-        let numbers = [x, y, visible, history_size].map(number);
-        Some(Stance { numbers, title: without_spinner(&printable(title)).into() })
-    });
-    Ok(stances.collect())
 }
 
 pub struct Capture {
