@@ -13,7 +13,8 @@ def has_settled(shown):
 
 
 @pytest.mark.parametrize("line", ["Copying files:", "Is the database up?"])
-def test_a_program_that_sleeps_is_not_asking_until_it_reads(vmux, tmux, line):
+def test_a_program_that_sleeps_is_not_asking_until_it_reads(start_vmux, tmux, line):
+    vmux = start_vmux({"discovery": {"include_shells": True}})
     pane = tmux.pane("sh", "-c", f"printf '{line} '; sleep 86400; read -r answer")
     vmux.wait_pane(pane, has_settled, question=None)
 

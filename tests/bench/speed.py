@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
-from bench.harness.cost import cpu_percent, memory_mb
+from bench.harness.cost import TMUX_SERVER, cpu_percent, cpu_shares, memory_mb
 from bench.harness.latency import (
     Watcher,
     attention_ms,
@@ -25,6 +25,8 @@ from bench.harness.latency import (
     screen_stream,
     timed_ms,
     until_full_state,
+    work,
+    work_until_a_frame_is_due,
 )
 from bench.harness.servers import Yardstick, fifo, yardstick
 from bench.harness.table import print_table
@@ -36,10 +38,17 @@ ASKS, AFTER_WORK = "A quiet pane asks, until the client knows (ms)", "The same a
 IDLE, BUSY, MEMORY = "Idle CPU, one /ws client (%)", "CPU with a fifth of the panes animating (%)", "Memory, PSS (MB)"
 INPUT, OUTPUT = "POST /api/text until the program reads it (ms)", "Pane on screen until /v2/events (ms)"
 START, RECOVERY = "Start, until the first full state (ms)", "kill -9, until the full state: slowest role (ms)"
-DIALOG = "Claude Code draws a dialog, until the client knows (ms)"
+DIALOG, CODEX_DIALOG = (f"{name} draws a dialog, until the client knows (ms)" for name in ("Claude Code", "Codex"))
+ON_BEAT = "The same when it comes in place of the next frame (ms)"
 BYTES = "Stream with one animating pane on screen, beside /ws (KB/s)"
-RATIOS = {ASKS: 30, AFTER_WORK: 4, IDLE: 50, BUSY: 12, INPUT: 5, MEMORY: 2, OUTPUT: 5, BYTES: 100}
-CEILINGS = {START: 200, RECOVERY: 2000, DIALOG: 30}
+RATIOS = {ASKS: 30, AFTER_WORK: 4, ON_BEAT: 4, IDLE: 50, BUSY: 12, INPUT: 5, MEMORY: 2, OUTPUT: 5, BYTES: 100}
+CEILINGS = {START: 200, RECOVERY: 2000, DIALOG: 30, CODEX_DIALOG: 30}
+# Each CLI's row, the tool that makes it ask, that tool's arguments, and words of the dialog.
+ESCALATED = {"sandbox_permissions": "require_escalated", "justification": "May I?"}
+DIALOGS = {
+    "claude": (DIALOG, "Bash", lambda command: {"command": command}, "proceed?"),
+    "codex": (CODEX_DIALOG, "exec_command", lambda command: {"cmd": command} | ESCALATED, "proceed"),
+}
 INPUT_ABOVE_FLOOR_MS = 2
 
 Figures = dict[str, float]
@@ -56,14 +65,14 @@ def contenders(tmux: Tmux) -> Iterator[Server]:
 
 
 def costs(tmux: Tmux, server: Server, busy: Frames, unwatched: float) -> Figures:
-    def processes() -> list:
-        return [tmux.server, *server.processes()]
-
     time.sleep(3)
-    figures = {IDLE: cpu_percent(processes, args.seconds)}
+    shares = {IDLE: cpu_shares(tmux.server, server.processes, args.seconds)}
     with animating(busy):
-        figures[BUSY] = cpu_percent(processes, args.seconds) - unwatched
-    return figures | {MEMORY: memory_mb(server.processes())}
+        shares[BUSY] = cpu_shares(tmux.server, server.processes, args.seconds)
+    shares[BUSY][TMUX_SERVER] -= unwatched
+    if isinstance(server, Vmux):
+        print_table(["By process", *shares[IDLE]], ([row, *parts.values()] for row, parts in shares.items()))
+    return {row: sum(parts.values()) for row, parts in shares.items()} | {MEMORY: memory_mb(server.processes())}
 
 
 def unwatched_cpu(tmux: Tmux, busy: Frames) -> float:
@@ -113,7 +122,8 @@ def floor(home: Home, like: Pane, snapshot_bytes: int) -> Figures:
             figures = output(server, pane)
         with yardstick(*argv) as server, server.socket() as socket:
             watcher = Watcher.of(socket)
-            figures[ASKS] = figures[AFTER_WORK] = median(attention_ms(watcher, pane) for _ in range(args.trials))
+            asks = median(attention_ms(watcher, pane) for _ in range(args.trials))
+            figures |= dict.fromkeys((ASKS, AFTER_WORK, ON_BEAT), asks)
             return figures | {INPUT: median(input_ms(server, pane, descriptor) for _ in range(args.trials))}
 
 
@@ -129,7 +139,8 @@ def plain_programs(tmux: Tmux, count: int) -> list[Figures]:
                 with animating(busy):
                     trials = range(args.trials)
                     figures[ASKS] = median(attention_ms(watcher, quiet[n % len(quiet)]) for n in trials)
-                    figures[AFTER_WORK] = median(attention_ms(watcher, random.choice(quiet), True) for _ in trials)
+                    for row, lead_in in ((AFTER_WORK, work), (ON_BEAT, work_until_a_frame_is_due)):
+                        figures[row] = median(attention_ms(watcher, random.choice(quiet), lead_in) for _ in trials[::2])
                     figures[INPUT] = median(input_ms(server, reader, received) for _ in trials)
                 figures[MEMORY] = memory_mb(server.processes())
             if isinstance(server, Vmux):
@@ -154,27 +165,27 @@ def agents(tmux: Tmux, count: int) -> list[Figures]:
     return results
 
 
-def real_dialog(tmux: Tmux, count: int) -> Figures:
+def real_dialog(tmux: Tmux, count: int, cli: str) -> Figures:
     """The drawing is timed where tmux reads it, through `pipe-pane`."""
     build_panes(tmux, count - 1)
+    row, tool, arguments, words = DIALOGS[cli]
     with Lab(tmux) as lab, Vmux(tmux) as vmux, fifo(tmux.home, "drawn") as (path, descriptor):
-        agent, samples = lab.claude(), []
+        agent, samples = lab.agent(cli, *(["--no-daemon"] if cli == "codex" else [])), []
         tmux("pipe-pane", "-t", agent.id, f"exec cat >{path}")
         drawn = Watcher(lambda: os.read(descriptor, 1 << 16))
         with watching(vmux.start(), count) as watcher:
             for n in range(max(args.trials // 2, 1)):
-                keyword = lab.script({"tool": "Bash", "args": {"command": f"touch stamp-{n}"}, "hold": f"h{n}"})
-                agent.submit(keyword)
+                agent.submit(lab.script({"tool": tool, "args": arguments(f"touch stamp-{n}"), "hold": f"h{n}"}))
                 time.sleep(random.uniform(1, 1.3))
-                drawn.look_for("proceed?")
-                watcher.look_for("proceed?")
+                drawn.look_for(words)
+                watcher.look_for(words)
                 lab.release(f"h{n}")
                 time.sleep(1)
                 samples.append(watcher.arrival(lambda frame: pane_of(frame, agent)["menu"]) - drawn.arrival())
-                vmux.ok("POST", "/api/select", {"id": agent.id, "key": "1"})
+                vmux.ok("POST", "/api/select", {"id": agent.id, "key": vmux.wait_pane(agent)["menu"][0]["key"]})
                 wait_until((agent.cwd / f"stamp-{n}").exists)
                 vmux.wait_pane(agent, status="idle")
-        return {DIALOG: median(samples) * 1000}
+        return {row: median(samples) * 1000}
 
 
 def report(title: str, baseline: Figures, ours: Figures, floor: Figures | None = None) -> None:
@@ -196,9 +207,9 @@ def report(title: str, baseline: Figures, ours: Figures, floor: Figures | None =
     print_table([title, "Baseline", "Floor", "vmux", "Ratio", "Target", ""], map(row, names))
 
 
-def on_fresh_tmux(run: Callable, count: int):
+def on_fresh_tmux(run: Callable, *arguments: object):
     with Home() as home, Tmux(home) as tmux:
-        return run(tmux, count)
+        return run(tmux, *arguments)
 
 
 if __name__ == "__main__":
@@ -217,4 +228,5 @@ if __name__ == "__main__":
         if "agents" in args.only:
             report(f"{count} agents' screens, growing logs", *on_fresh_tmux(agents, count))
     if "dialog" in args.only:
-        report("The real CLI among 50 panes", {}, on_fresh_tmux(real_dialog, 50))
+        claude, codex = (on_fresh_tmux(real_dialog, 50, cli) for cli in DIALOGS)
+        report("The real CLI among 50 panes", {}, claude | codex)

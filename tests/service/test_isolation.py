@@ -27,8 +27,13 @@ def grpc(vmux, socket, method, *strings, credential=None, agent="test"):
     argv = ["curl", "-s", "--http2-prior-knowledge", "--unix-socket", path, "-D-", "-o/dev/null", "--data-binary", "@-"]
     argv += [*(f"-H{header}" for header in headers), f"http://vmux/vmux.{method}"]
     frame = b"\0" + len(message).to_bytes(4) + message
-    shown = subprocess.run(argv, input=frame, env=vmux.env, capture_output=True, timeout=DEADLINE_S).stdout.decode()
-    return int(re.search(r"grpc-status: (\d+)", shown)[1]), shown
+
+    def call():
+        # curl can drop a refusal that comes before it has sent the body.
+        shown = subprocess.run(argv, input=frame, env=vmux.env, capture_output=True, timeout=DEADLINE_S).stdout.decode()
+        return int(re.findall(r"grpc-status: (\d+)", shown)[0]), shown
+
+    return wait_until(call, "a gRPC status")
 
 
 def test_a_changing_call_with_no_valid_credential_types_nothing(vmux, tmux):

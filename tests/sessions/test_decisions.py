@@ -98,7 +98,7 @@ def test_a_reply_types_once_and_only_into_the_question_it_names(lab, vmux, tmux)
     assert reply(vmux, again, "MySQL", idempotency_key=winner).status_code == 409
     assert reply(vmux, decision, "MySQL").status_code == 409
     # A dialog ignores keys for a moment after it is drawn.
-    wait_until(lambda: "❯ 1." not in pane.screen() or pane.keys("Down"), "the highlight to move")
+    wait_until(lambda: (pane.keys("Down"), pane.wait_for("❯ 2.", 3)), "the highlight to move")
     pane.keys("2")
     wait_resolved(vmux, again)
     pane.wait_for("→ SQLite")

@@ -7,7 +7,10 @@ from collections.abc import Callable, Sequence
 
 import psutil
 
+from rig import ROLES
+
 LIBC = ctypes.CDLL(None)
+TMUX_SERVER = "tmux server"
 
 
 def cpu_seconds(processes: Sequence[psutil.Process]) -> float:
@@ -26,6 +29,23 @@ def cpu_percent(processes: Callable[[], Sequence[psutil.Process]], seconds: floa
     before = cpu_seconds(processes())
     time.sleep(seconds)
     return (cpu_seconds(processes()) - before) / seconds * 100
+
+
+def cpu_shares(
+    tmux: psutil.Process, processes: Callable[[], Sequence[psutil.Process]], seconds: float
+) -> dict[str, float]:
+    """The percentage that tmux's server takes, each of vmux's roles, and the rest, such as a tmux client."""
+
+    def used() -> dict[str, float]:
+        parts = {TMUX_SERVER: cpu_seconds([tmux])} | dict.fromkeys([*ROLES, "others"], 0.0)
+        for process in processes():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                parts[next((role for role in ROLES if role in process.cmdline()), "others")] += cpu_seconds([process])
+        return parts
+
+    before = used()
+    time.sleep(seconds)
+    return {name: (after - before[name]) / seconds * 100 for name, after in used().items()}
 
 
 def memory_mb(processes: Sequence[psutil.Process]) -> float:

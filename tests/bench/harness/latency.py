@@ -56,10 +56,25 @@ def pane_of(frame: bytes, pane: Pane) -> Json:
     return next(shown for shown in json.loads(frame)["panes"] if shown["id"] == pane.id)
 
 
-def attention_ms(watcher: Watcher, pane: Pane, after_work: bool = False) -> float:
-    """From a prompt being printed, by a quiet pane or one that was animating, to the client knowing."""
-    with animating([compiling(pane)]) if after_work else contextlib.nullcontext():
-        time.sleep(after_work + random.uniform(0.05, 0.75))
+def rest(_: Pane) -> None:
+    time.sleep(random.uniform(0.05, 0.75))
+
+
+def work(pane: Pane) -> None:
+    with animating([compiling(pane)]):
+        time.sleep(random.uniform(1.05, 1.75))
+
+
+def work_until_a_frame_is_due(pane: Pane) -> None:
+    """The hardest moment for a prompt: its timing does not tell it from the animation."""
+    for _ in range(random.randint(11, 17)):
+        compiling(pane)()
+        time.sleep(0.1)
+
+
+def attention_ms(watcher: Watcher, pane: Pane, lead_in: Callable[[Pane], None] = rest) -> float:
+    """From a prompt being printed, after the lead-in, to the client knowing."""
+    lead_in(pane)
     mark = watcher.look_for()
 
     def asks(frame: bytes) -> bool:
