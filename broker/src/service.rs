@@ -19,6 +19,7 @@ use crate::{
     feed,
     lifecycle::HISTORY_LIMIT,
     settings::patch::{self, Patch},
+    tmux::MAX_JOINED,
 };
 
 const MAX_BROADCAST_PANES: usize = 1000;
@@ -102,7 +103,7 @@ impl panes_server::Panes for Panes {
         ids.retain(|id| seen.insert(board.find(id).map_or(id, |view| &view.pane.id).clone()));
 
         let mut result = BroadcastResult { ok: true, ..BroadcastResult::default() };
-        for ids in ids.chunks(32) {
+        for ids in ids.chunks(MAX_JOINED) {
             let sends = ids.iter().map(|id| {
                 let (grant, request) = (
                     grant.clone(),

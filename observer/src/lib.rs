@@ -15,6 +15,7 @@ mod tests;
 mod text;
 mod upkeep;
 pub mod usage;
+mod watcher;
 mod watches;
 
 use std::sync::Arc;

@@ -12,7 +12,8 @@ use std::{
 };
 
 use tokio::time::{Instant, sleep_until};
-use vmux_shared::watcher::{Event, EventMask, WatchDescriptor, WatchMask, Watcher};
+
+use crate::watcher::{Event, EventMask, WatchDescriptor, WatchMask, Watcher};
 
 /// How often a target is looked at when inotify cannot watch it.
 const POLL: Duration = Duration::from_millis(250);

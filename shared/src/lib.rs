@@ -9,7 +9,6 @@ pub mod paths;
 pub mod process;
 pub mod rpc;
 pub mod sandbox;
-pub mod watcher;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

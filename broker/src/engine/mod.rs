@@ -1,5 +1,6 @@
 //! Keeps the board true to tmux, and lets input look at a pane or mark it.
 
+mod hearing;
 mod listener;
 mod memory;
 mod pace;
@@ -19,6 +20,7 @@ use std::{
     time::Duration,
 };
 
+use listener::Listener;
 use pace::{Change, Depth};
 use pane::Tracked;
 use state::{Rules, State};
@@ -69,8 +71,8 @@ impl Engine {
         let rules =
             Rules { live, manifests: manifests::Loaded::new(instance.paths.manifests()), homes: Homes::new(instance) };
         rules.manifests.describe(&mut info);
-        let state =
-            State { panes: HashMap::new(), order: Vec::new(), rules, info, remembered: memory::load(&memory_file) };
+        let (listener, remembered) = (Listener::new(), memory::load(&memory_file));
+        let state = State { panes: HashMap::new(), order: Vec::new(), listener, rules, info, remembered };
         let engine = Arc::new(Self {
             tmux,
             publisher,

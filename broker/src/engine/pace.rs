@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::rhythm::Cue;
+use super::rhythm::{Cue, MAX_LULL};
 
 const TICK: Duration = Duration::from_millis(100);
 /// How stale the text of a pane that keeps writing may be. It is the default `poll_interval`.
@@ -18,16 +18,21 @@ const SECOND_LOOK: Duration = Duration::from_millis(2);
 #[derive(Clone, Copy)]
 pub struct Clock {
     pub now: Instant,
-    next_tick: Instant,
-    pub next_slow_tick: Instant,
+    origin: Instant,
 }
 
 impl Clock {
-    pub fn since(origin: Instant) -> Self {
+    pub fn start() -> Self {
         let now = Instant::now();
-        let next =
-            |period: Duration| now + period - Duration::from_nanos_u128((now - origin).as_nanos() % period.as_nanos());
-        Self { now, next_tick: next(TICK), next_slow_tick: next(SLOW_TICK) }
+        Self { now, origin: now }
+    }
+
+    pub fn at(self, now: Instant) -> Self {
+        Self { now, ..self }
+    }
+
+    pub fn next(self, period: Duration) -> Instant {
+        self.now + period - Duration::from_nanos_u128((self.now - self.origin).as_nanos() % period.as_nanos())
     }
 }
 
@@ -45,7 +50,8 @@ pub enum Depth {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Change {
     Nothing,
-    /// Cells or the title changed, but the cursor, the history and the state are as they were.
+    /// Cells or the title changed, but the cursor's row and the history are as they were, and no
+    /// prompt came or went.
     InPlace,
     Moved,
 }
@@ -63,6 +69,8 @@ pub struct Pace {
     doubts: u8,
     /// The last write was one of many.
     is_busy: bool,
+    /// The capture that is due is needed only if no write comes first.
+    is_tentative: bool,
 }
 
 impl Pace {
@@ -78,20 +86,31 @@ impl Pace {
 
     pub fn capture_by(&mut self, time: Instant, depth: Depth) {
         (self.due, self.depth) = (Some(self.due.map_or(time, |due| due.min(time))), self.depth.max(depth));
+        self.is_tentative = false;
+    }
+
+    /// Output was still moving, so tmux may not have read it all. The pane gets another look if it stays silent.
+    pub fn look_back(&mut self, now: Instant) {
+        if self.due.is_none() {
+            (self.due, self.depth, self.is_tentative) = (Some(now + MAX_LULL), Depth::History, true);
+        }
     }
 
     pub fn written(&mut self, clock: Clock, cue: Cue, eager: bool) {
+        if self.is_tentative {
+            (self.due, self.depth) = (None, Depth::Screen);
+        }
         (self.overtaken, self.doubts, self.is_busy) = (true, 2, cue != Cue::Now && !eager);
         match (cue, self.last_capture) {
             (Cue::Now, _) => self.capture_by(clock.now, Depth::History),
             (_, Some(last)) if eager => self.capture_by(clock.now.max(last + EAGER_GAP), Depth::Screen),
-            (Cue::Soon, _) => self.capture_by(clock.next_tick, Depth::Screen),
-            (Cue::AtLull, _) => self.capture_by(clock.next_slow_tick, Depth::Screen),
+            (Cue::Soon, _) => self.capture_by(clock.next(TICK), Depth::Screen),
+            (Cue::AtLull, _) => self.capture_by(clock.next(SLOW_TICK), Depth::Screen),
         }
     }
 
     pub fn begin_capture(&mut self) -> Depth {
-        (self.due, self.overtaken) = (None, false);
+        (self.due, self.overtaken, self.is_tentative) = (None, false, false);
         std::mem::take(&mut self.depth)
     }
 
@@ -104,7 +123,7 @@ impl Pace {
         match (self.doubts, self.is_busy) {
             (0, _) => {}
             // A spinner can come full circle between two slow ticks.
-            (_, true) => self.capture_by(clock.next_tick, Depth::Screen),
+            (_, true) => self.capture_by(clock.next(TICK), Depth::Screen),
             (_, false) => self.capture_by(clock.now + SECOND_LOOK, Depth::History),
         }
     }
@@ -116,7 +135,7 @@ mod tests {
 
     #[test]
     fn a_write_is_seen_only_by_a_capture_that_began_after_it() {
-        let (clock, mut pace) = (Clock::since(Instant::now()), Pace { watched: true, ..Pace::default() });
+        let (clock, mut pace) = (Clock::start(), Pace { watched: true, ..Pace::default() });
         pace.begin_capture();
         pace.written(clock, Cue::Now, false);
         pace.captured(clock, Change::Moved);
@@ -128,7 +147,7 @@ mod tests {
 
     #[test]
     fn a_write_that_shows_nothing_gets_one_more_look() {
-        let (clock, mut pace) = (Clock::since(Instant::now()), Pace::default());
+        let (clock, mut pace) = (Clock::start(), Pace::default());
         pace.written(clock, Cue::Now, false);
         for due in [Some(clock.now + SECOND_LOOK), None] {
             pace.begin_capture();

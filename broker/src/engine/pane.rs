@@ -169,12 +169,14 @@ impl Tracked {
 
         let pid = self.listed.incarnation.pane_pid;
         let same_foreground = self.subject.refresh(pid, &before, &self.facts, thorough, context.now);
-        let revision = self.memory.lifecycle.current.revision;
+        let was_asking = self.verdict.prompt.is_some();
         self.judge(same_foreground, context);
         match () {
-            () if scrolled || before.geometry != self.facts.geometry => Change::Moved,
-            () if revision != self.memory.lifecycle.current.revision => Change::Moved,
-            () if redrawn || before.title != self.facts.title => Change::InPlace,
+            () if scrolled || before.geometry.cursor.1 != self.facts.geometry.cursor.1 => Change::Moved,
+            () if !same_size(&before, &self.facts) || was_asking != self.verdict.prompt.is_some() => Change::Moved,
+            () if redrawn || (before.geometry, &before.title) != (self.facts.geometry, &self.facts.title) => {
+                Change::InPlace
+            }
             () => Change::Nothing,
         }
     }

@@ -14,7 +14,7 @@ const PAUSE: Duration = Duration::from_millis(250);
 /// The slowest animation, such as a clock's seconds.
 const SLOWEST_BEAT: Duration = Duration::from_millis(1200);
 /// The longest wait for the next frame. It bounds the delay of a question that comes on the beat.
-const MAX_LULL: Duration = Duration::from_millis(150);
+pub const MAX_LULL: Duration = Duration::from_millis(150);
 /// Writes in one frame that are worth a wake-up each. After them the pane goes unheard for `REST`.
 const LOUD_FRAME: u32 = 4;
 const REST: Duration = Duration::from_millis(25);
@@ -41,7 +41,7 @@ pub struct Rhythm {
     pub lull: Option<Instant>,
     /// When to listen again to a pane that floods.
     pub rest: Option<Instant>,
-    /// Its last change left the cursor and the history alone.
+    /// Its last change left the cursor on its row, and the history alone.
     pub in_place: bool,
     frame: Option<Frame>,
     gaps: VecDeque<Duration>,
@@ -75,11 +75,6 @@ impl Rhythm {
         cue
     }
 
-    /// Output was still moving, so tmux may not have read it all. The pane gets another look once it is silent.
-    pub fn look_back(&mut self, now: Instant) {
-        self.lull.get_or_insert(now + MAX_LULL);
-    }
-
     /// Nothing is pending, and the next write would start afresh.
     pub fn is_over(&self, now: Instant) -> bool {
         self.lull.is_none() && self.frame.as_ref().is_none_or(|frame| now - frame.ended > SLOWEST_BEAT)
@@ -94,6 +89,7 @@ impl Rhythm {
         }
         match self.range() {
             Some((shortest, _)) if gap >= shortest - shortest / 8 => self.free = 0,
+            None if gap <= PAUSE && self.in_place => self.free = 0,
             None if gap <= PAUSE => {}
             _ => self.free = FREE_CAPTURES,
         }
@@ -114,7 +110,11 @@ mod tests {
 
     /// Plays writes at these milliseconds. Gives the times of the captures, and how many writes were heard.
     fn play(writes: &[u64]) -> (Vec<u64>, usize) {
-        let (origin, mut rhythm) = (Instant::now(), Rhythm { in_place: true, ..Rhythm::default() });
+        play_from(Rhythm { in_place: true, ..Rhythm::default() }, writes)
+    }
+
+    fn play_from(mut rhythm: Rhythm, writes: &[u64]) -> (Vec<u64>, usize) {
+        let origin = Instant::now();
         let (mut captures, mut heard) = (Vec::new(), 0);
         for time in 0..writes.iter().max().unwrap() + 1000 {
             let now = origin + Duration::from_millis(time);
@@ -137,9 +137,13 @@ mod tests {
         for period in [16, 32, 80, 100, 120] {
             let frames = beat(period, 5000);
             let (captures, last) = (play(&frames).0, *frames.last().unwrap());
-            assert_eq!(captures[..3], frames[..3]);
-            assert!(captures.len() == 4 && (last..=last + period + 20).contains(&captures[3]), "{captures:?}");
+            assert!(matches!(captures[..], [0, end] if (last..=last + period + 20).contains(&end)), "{captures:?}");
         }
+    }
+
+    #[test]
+    fn the_first_few_lines_of_output_are_each_captured_at_once() {
+        assert_eq!(play_from(Rhythm::default(), &[0, 40, 140, 150]).0[..3], [0, 40, 140]);
     }
 
     #[test]

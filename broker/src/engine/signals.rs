@@ -3,13 +3,13 @@
 
 use std::{
     collections::HashMap,
+    ffi::OsStr,
+    io,
     path::{Path, PathBuf},
 };
 
-use vmux_shared::{
-    ids::PaneId,
-    watcher::{EventMask, WatchDescriptor, WatchMask, Watcher},
-};
+use inotify::{Event, EventMask, WatchDescriptor, WatchMask, Watches};
+use vmux_shared::ids::PaneId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Signal {
@@ -26,23 +26,20 @@ pub enum Signal {
     Overflow,
 }
 
+#[derive(Default)]
 pub struct Signals {
-    watcher: Option<Watcher>,
+    watcher: Option<Watches>,
     watches: HashMap<WatchDescriptor, Signal>,
 }
 
 impl Signals {
-    pub fn new() -> Self {
-        Self { watcher: None, watches: HashMap::new() }
-    }
-
     /// Starts to work if it does not yet, and says whether it does. The user's inotify limits can run out
     /// and free up again.
-    pub fn start(&mut self) -> bool {
+    pub fn start(&mut self, open: impl FnOnce() -> io::Result<Watches>) -> bool {
         if self.is_working() {
             return true;
         }
-        self.watcher = self.watcher.take().or_else(|| Watcher::new().ok());
+        self.watcher = self.watcher.take().or_else(|| open().ok());
         self.watch(Path::new("/dev/pts"), WatchMask::CREATE | WatchMask::DELETE, Signal::Terminals)
     }
 
@@ -56,10 +53,11 @@ impl Signals {
     }
 
     pub fn unwatch_tty(&mut self, pane: PaneId) {
-        let Some(watcher) = &self.watcher else { return };
-        self.watches
-            .extract_if(|_, signal| *signal == Signal::Written(pane))
-            .for_each(|(watch, _)| watcher.remove(watch));
+        let Some(watcher) = &mut self.watcher else { return };
+        for (watch, _) in self.watches.extract_if(|_, signal| *signal == Signal::Written(pane)) {
+            // The kernel may have ended it already.
+            let _ = watcher.remove(watch);
+        }
     }
 
     /// Asks for one report of a write to `/dev/tty`.
@@ -75,27 +73,20 @@ impl Signals {
     }
 
     fn watch(&mut self, path: &Path, mask: WatchMask, signal: Signal) -> bool {
-        let watch = self.watcher.as_ref().and_then(|watcher| watcher.add(path, mask).ok());
+        let watch = self.watcher.as_mut().and_then(|watcher| watcher.add(path, mask).ok());
         watch.map(|watch| self.watches.insert(watch, signal)).is_some()
     }
 
-    /// Safe to cancel.
-    pub async fn next(&mut self) -> Vec<Signal> {
-        let Some(watcher) = &mut self.watcher else { return std::future::pending().await };
-        let Ok(events) = watcher.events().await else {
-            *self = Self::new();
-            return vec![Signal::Overflow];
-        };
-        let signals = events.into_iter().filter_map(|event| match self.watches.get(&event.wd) {
+    pub fn meaning(&mut self, event: &Event<&OsStr>) -> Option<Signal> {
+        match self.watches.get(&event.wd) {
             _ if event.mask.contains(EventMask::Q_OVERFLOW) => Some(Signal::Overflow),
             // A one-shot watch ends with its event; any other, when its file goes.
             Some(Signal::ControllingTerminal) => self.watches.remove(&event.wd),
             _ if event.mask.contains(EventMask::IGNORED) => self.watches.remove(&event.wd).and(None),
             Some(Signal::StatusFile { folder, .. }) => {
-                Some(Signal::StatusFile { folder: folder.clone(), name: event.name?.into_string().ok()? })
+                Some(Signal::StatusFile { folder: folder.clone(), name: event.name?.to_str()?.into() })
             }
             other => other.cloned(),
-        });
-        signals.collect()
+        }
     }
 }

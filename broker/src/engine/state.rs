@@ -1,12 +1,13 @@
 //! All panes, and how listings and captures change them.
 
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{collections::HashMap, sync::Arc};
 
 use tokio::time::Instant;
 use vmux_proto::{BrokerInfo, Pane, PaneStatus};
 use vmux_shared::ids::PaneId;
 
 use super::{
+    listener::Listener,
     memory::Memories,
     pace::Depth,
     pane::{Context, Tracked},
@@ -23,6 +24,7 @@ use crate::{
 pub struct State {
     pub panes: HashMap<PaneId, Tracked>,
     pub order: Vec<PaneId>,
+    pub listener: Listener,
     pub rules: Rules,
     pub info: BrokerInfo,
     /// From before the broker started, until tmux has said which panes there are.
@@ -107,11 +109,6 @@ impl State {
             }
         }
         news
-    }
-
-    /// The panes whose agents keep their status files in this folder.
-    pub fn reporting_in(&mut self, folder: &Path) -> impl Iterator<Item = &mut Tracked> {
-        self.panes.values_mut().filter(move |pane| pane.subject.status_folder.as_deref() == Some(folder))
     }
 
     /// With no server there are no panes. With one that cannot be asked they may still be there, but

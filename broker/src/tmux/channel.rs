@@ -25,7 +25,7 @@ use super::{
 /// A server that takes longer over a batch counts as hung.
 pub const PATIENCE: Duration = Duration::from_secs(4);
 /// tmux serves nobody else during a round trip, so no more batches join one that has reached either of these.
-const MAX_JOINED: usize = 32;
+pub const MAX_JOINED: usize = 128;
 const MAX_JOINED_BYTES: usize = 64 << 10;
 
 type Caller = oneshot::Sender<Result<Reply, TmuxError>>;

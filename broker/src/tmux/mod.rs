@@ -10,7 +10,7 @@ pub mod send;
 mod server;
 
 pub use batch::{Batch, Reply};
-pub use channel::Tmux;
+pub use channel::{MAX_JOINED, Tmux};
 pub use quote::{quote, unexpanded};
 pub use server::Server;
 use tonic::Status;

@@ -69,23 +69,24 @@ async fn stream(app: &App, connection: &Connection, socket: &mut Socket) -> Opti
             due = Instant::now() + Duration::from_secs_f64(board.settings.poll_interval);
         }
         tokio::select! {
-                   biased;
-                   changed = boards.changed() => {
-                       changed.ok()?;
-                       let before = std::mem::replace(&mut board, boards.borrow_and_update().clone());
-                       if !Arc::ptr_eq(&before.settings, &board.settings) {
-                           socket.send(r#"{"type":"config_changed"}"#).await?;
-                       }
-                       due = match wait(&before, &board, grant) {
-                           _ if !board.is_live => Instant::now() + OUTAGE,
-                           Some(Duration::ZERO) => Instant::now(),
-        Some(wait) => due.min(rested.max(Instant::now() + wait)),
-                           None => due,
-                       };
-                   }
-                   () = sleep_until(due) => {}
-                   heard = socket.ignore_next() => heard?,
-               }
+            biased;
+            changed = boards.changed() => changed.ok()?,
+            () = sleep_until(due) => continue,
+            heard = socket.ignore_next() => {
+                heard?;
+                continue;
+            }
+        }
+        let before = std::mem::replace(&mut board, boards.borrow_and_update().clone());
+        if !Arc::ptr_eq(&before.settings, &board.settings) {
+            socket.send(r#"{"type":"config_changed"}"#).await?;
+        }
+        due = match wait(&before, &board, grant) {
+            _ if !board.is_live => Instant::now() + OUTAGE,
+            Some(Duration::ZERO) => Instant::now(),
+            Some(wait) => due.min(rested.max(Instant::now() + wait)),
+            None => due,
+        };
     }
 }
 
