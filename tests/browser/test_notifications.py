@@ -101,6 +101,13 @@ def test_a_dropped_subscription_is_renewed_at_launch_and_an_open_app_holds_no_pu
     assert asking(vmux).id == receiver.wait()["paneId"]
 
 
+def test_a_hidden_tab_holds_no_push_back(vmux, app, receiver):
+    app.go("")
+    app.set_hidden(True)
+
+    assert asking(vmux).id == receiver.wait()["paneId"]
+
+
 def test_signing_out_ends_the_subscription(vmux, app, receiver):
     app.go("settings")
     button(app.main, "Sign out").tap()

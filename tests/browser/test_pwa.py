@@ -152,6 +152,19 @@ def test_a_cold_start_that_drops_the_link_still_opens_the_prompt(vmux, installed
     expect(installed.main.locator(".question")).to_contain_text("Deploy now?")
 
 
+def test_a_cold_start_that_drops_the_link_says_that_its_prompt_was_answered(vmux, installed):
+    pane = asking(vmux)
+    worker = notify(installed, pane)
+    installed.page.goto("about:blank")
+    pane.show("y\nDeployed\n")
+    vmux.wait_pane(pane, status="idle")
+
+    worker.evaluate(TAP, "")
+    installed.page.goto(installed.url)
+
+    expect(installed.main).to_contain_text("That prompt was already answered")
+
+
 def test_a_notification_is_withdrawn_when_its_prompt_is_answered_at_the_desk(vmux, installed):
     pane = asking(vmux)
     expect(installed.card(pane)).to_contain_text("Deploy now?")

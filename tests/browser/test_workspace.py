@@ -28,7 +28,8 @@ def test_a_working_agent_can_be_queued_for_stopped_and_read_back(lab, phone):
     send(f"Start {lab.script({'text': 'Never sent.', 'hold': 'for ever'})}")
     expect(button(main, "Stop")).to_be_enabled()
     composer.fill("One more thing")
-    expect(button(main, "Send")).to_be_enabled()
+    for name in ("Send", "Stop"):
+        expect(button(main, name)).to_be_enabled()
     for attribute, value in (("autocorrect", "on"), ("autocapitalize", "sentences"), ("spellcheck", "true")):
         expect(composer).to_have_attribute(attribute, value)
     for number in "123":

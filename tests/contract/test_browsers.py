@@ -1,9 +1,12 @@
 """A page on another site must not reach vmux through the browser of the person who runs it."""
 
+from socket import create_connection
+
 import pytest
 from websockets.exceptions import InvalidStatus
 
 from contract.support import OPEN_MODE, refused
+from rig import Socket
 
 PUBLIC = "https://devbox.example.net"
 
@@ -34,8 +37,10 @@ def test_public_origin_is_accepted_with_a_loopback_host_or_the_public_one(start_
     vmux = start_vmux({"server": {"public_url": PUBLIC}})
     for host in (f"127.0.0.1:{vmux.port}", "devbox.example.net"):
         vmux.ok("PATCH", "/api/config", {}, headers={"Origin": PUBLIC, "Host": host, "X-Forwarded-Proto": "https"})
-    with vmux.socket(origin=PUBLIC) as socket:
-        assert socket.next()["type"] == "hello"
+        # The address gives only the Host header, since the connection is already made.
+        connection = create_connection(("127.0.0.1", vmux.port))
+        with Socket(f"ws://{host}/ws?token={vmux.token}", sock=connection, origin=PUBLIC) as socket:
+            assert socket.next()["type"] == "hello"
     refused(vmux.get("/api/state", headers={"Origin": "http://devbox.example.net"}), 403)
 
 

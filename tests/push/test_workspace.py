@@ -8,6 +8,7 @@ import time
 from push.scenes import asking, pushed_so_far, wait_recorded
 from push.services import Browser
 from rig import wait_until
+from workspace.stand_in import StandIn, assistant, lines
 
 
 def test_a_real_agents_question_makes_one_push_and_its_finish_another(start, service, lab):
@@ -27,6 +28,20 @@ def test_a_real_agents_question_makes_one_push_and_its_finish_another(start, ser
     agent.keys("1")
     assert browser.wait(2)["event"] == "done"
     assert pushed_so_far(vmux, browser) == [agent.id, agent.id]
+
+
+def test_a_hundred_logged_messages_and_one_question_make_one_push(start, service):
+    vmux = start(grace=3)
+    browser = Browser(service).subscribe(vmux)
+    agent, steps = StandIn(vmux), [f"Step {number}" for number in range(100)]
+    agent.show("working-spinner-120x40")
+    vmux.wait_pane(agent.pane, status="working")
+    for step in steps:
+        agent.write(lines(assistant(step)))
+    agent.wait_texts(steps)
+    agent.show("permission-bash-120x40")
+    assert browser.wait()["event"] == "needs_input"
+    assert pushed_so_far(vmux, browser) == [agent.pane.id]
 
 
 def test_batching_holds_a_prompt_for_a_digest_that_outlasts_the_gateway(start, service):
