@@ -4,7 +4,6 @@
 use std::{
     collections::{HashMap, HashSet},
     ffi::OsStr,
-    path::Path,
 };
 
 use inotify::Event;
@@ -78,8 +77,8 @@ impl Listener {
                 }
                 None => self.signals.unwatch_tty(id),
             },
-            Signal::StatusFile { folder, name } => {
-                for pane in reporting_in(panes, &folder).filter(|pane| pane.subject.reports_in(&name)) {
+            Signal::StatusFile(name) => {
+                for pane in panes.values_mut().filter(|pane| pane.subject.reports_in(&name)) {
                     pane.subject.status_stale = true;
                     pane.pace.capture_by(*due.insert(clock.now), Depth::Processes);
                 }
@@ -100,7 +99,8 @@ impl Listener {
     fn written(&mut self, id: PaneId, pane: &mut Tracked, clock: Clock) {
         let (rhythm, eager) = (self.writers.entry(id).or_default(), pane.is_eager(clock.now));
         // A working agent that announces its dialogs in a file need not be heard until its next capture.
-        let announces = !eager && pane.subject.status.as_ref().is_some_and(AgentStatus::is_busy);
+        let status = pane.subject.status.as_ref().filter(|_| !pane.subject.status_stale);
+        let announces = !eager && status.is_some_and(AgentStatus::is_busy);
         let cue = if announces {
             *rhythm = Rhythm::default();
             Cue::AtLull
@@ -149,9 +149,14 @@ impl Listener {
     }
 
     pub fn watch(&mut self, id: PaneId, pane: &mut Tracked) {
-        if !std::mem::replace(&mut pane.pace.watched, true) {
-            self.blind |= pane.listed.tty.as_ref().is_some_and(|tty| !self.signals.watch_tty(tty, id));
+        if !pane.pace.watched && !self.try_to_watch(id, pane) {
+            self.stirs.churned |= !std::mem::replace(&mut self.blind, true);
         }
+    }
+
+    fn try_to_watch(&mut self, id: PaneId, pane: &mut Tracked) -> bool {
+        pane.pace.watched = true;
+        pane.listed.tty.as_ref().is_none_or(|tty| self.signals.watch_tty(tty, id))
     }
 
     /// Tries again what could not be watched. Call it after a fresh listing: a failure may have been on the
@@ -160,22 +165,16 @@ impl Listener {
         self.writers.retain(|_, rhythm| !rhythm.is_over(now));
         if std::mem::take(&mut self.blind) {
             for (id, pane) in panes.iter_mut() {
-                pane.pace.watched = false;
-                self.watch(*id, pane);
+                self.blind |= !self.try_to_watch(*id, pane);
             }
         }
         if self.blind && !std::mem::replace(&mut self.warned, true) {
             tracing::warn!("polling tmux, since inotify cannot watch every pane; see fs.inotify.max_user_* in sysctl");
         }
         let folders: HashSet<_> = panes.values().filter_map(|pane| pane.subject.status_folder.as_ref()).collect();
-        let new: Vec<_> = folders.into_iter().filter(|folder| self.signals.watch_folder(folder)).cloned().collect();
-        for folder in new {
-            reporting_in(panes, &folder).for_each(|pane| pane.pace.capture_by(now, Depth::Processes));
+        if folders.into_iter().filter(|folder| self.signals.watch_folder(folder)).count() > 0 {
+            let reporting = panes.values_mut().filter(|pane| pane.subject.status_folder.is_some());
+            reporting.for_each(|pane| pane.pace.capture_by(now, Depth::Processes));
         }
     }
-}
-
-/// The panes whose agents keep their status files in this folder.
-fn reporting_in<'a>(panes: &'a mut Panes, folder: &'a Path) -> impl Iterator<Item = &'a mut Tracked> {
-    panes.values_mut().filter(move |pane| pane.subject.status_folder.as_deref() == Some(folder))
 }

@@ -61,7 +61,7 @@ pub struct Onlooker(Arc<Engine>, Incarnation);
 
 impl Drop for Onlooker {
     fn drop(&mut self) {
-        self.0.with_pane(self.1, |pane| pane.onlookers -= 1);
+        self.0.with_pane(self.1, |pane| pane.onlookers = pane.onlookers.saturating_sub(1));
     }
 }
 
@@ -140,7 +140,8 @@ impl Engine {
     /// The pane as last captured, if it is known to have written nothing since.
     pub fn quiet_view(&self, id: PaneId) -> Option<Arc<PaneView>> {
         let state = self.state();
-        let pane = state.panes.get(&id).filter(|pane| pane.pace.is_current() && state.info.tmux_problem.is_none())?;
+        let would_know = state.info.tmux_problem.is_none() && !state.listener.blind;
+        let pane = state.panes.get(&id).filter(|pane| pane.pace.is_current() && would_know)?;
         pane.view.clone()
     }
 

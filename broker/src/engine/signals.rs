@@ -1,12 +1,7 @@
 //! How the broker learns of change without asking: inotify on each pane's tty, on `/dev/pts`, and on
 //! the folders of the agents' status files.
 
-use std::{
-    collections::HashMap,
-    ffi::OsStr,
-    io,
-    path::{Path, PathBuf},
-};
+use std::{collections::HashMap, ffi::OsStr, io, path::Path};
 
 use inotify::{Event, EventMask, WatchDescriptor, WatchMask, Watches};
 use vmux_shared::ids::PaneId;
@@ -18,10 +13,8 @@ pub enum Signal {
     Terminals,
     /// Some program wrote to `/dev/tty`, as password prompts do. The event does not say whose terminal that is.
     ControllingTerminal,
-    StatusFile {
-        folder: PathBuf,
-        name: String,
-    },
+    /// The file of this name changed, in one of the status folders.
+    StatusFile(String),
     /// Events were lost.
     Overflow,
 }
@@ -67,9 +60,8 @@ impl Signals {
 
     /// Returns whether the folder is watched now and was not before.
     pub fn watch_folder(&mut self, folder: &Path) -> bool {
-        let signal = Signal::StatusFile { folder: folder.into(), name: String::new() };
-        let mask = WatchMask::CLOSE_WRITE | WatchMask::MOVED_TO | WatchMask::DELETE;
-        !self.watches.values().any(|known| *known == signal) && self.watch(folder, mask, signal)
+        let (mask, before) = (WatchMask::CLOSE_WRITE | WatchMask::MOVED_TO | WatchMask::DELETE, self.watches.len());
+        self.watch(folder, mask, Signal::StatusFile(String::new())) && self.watches.len() > before
     }
 
     fn watch(&mut self, path: &Path, mask: WatchMask, signal: Signal) -> bool {
@@ -83,9 +75,7 @@ impl Signals {
             // A one-shot watch ends with its event; any other, when its file goes.
             Some(Signal::ControllingTerminal) => self.watches.remove(&event.wd),
             _ if event.mask.contains(EventMask::IGNORED) => self.watches.remove(&event.wd).and(None),
-            Some(Signal::StatusFile { folder, .. }) => {
-                Some(Signal::StatusFile { folder: folder.clone(), name: event.name?.to_str()?.into() })
-            }
+            Some(Signal::StatusFile(_)) => Some(Signal::StatusFile(event.name?.to_str()?.into())),
             other => other.cloned(),
         }
     }

@@ -70,7 +70,7 @@ impl Subject {
         }
     }
 
-    /// Whether this file, in the agent's status folder, may be about it.
+    /// Whether this file, in a status folder, may be about the agent.
     pub fn reports_in(&self, file_name: &str) -> bool {
         let own = self.agent.is_some_and(|(pid, _)| file_name == format!("{pid}.json"));
         own || self.status.as_ref().is_some_and(AgentStatus::is_parked)

@@ -102,16 +102,18 @@ impl Watch {
 
     /// Says whether tmux was asked.
     async fn sweep(&mut self) -> bool {
-        let Stirs { churned, prompted } = {
+        let (Stirs { churned, prompted }, blind) = {
             let listener = &mut self.engine.state().listener;
             listener.blind |= !listener.signals.start(|| hearing::start(self.engine.clone()));
             // A program that keeps writing to `/dev/tty` gets no more than one extra sweep for each regular one.
             if !listener.stirs.prompted {
                 listener.signals.watch_controlling_terminal();
             }
-            std::mem::take(&mut listener.stirs)
+            (std::mem::take(&mut listener.stirs), listener.blind)
         };
-        let asks = !self.slumber.continues(self.engine.tmux.cpu_time(), Instant::now());
+        // What a signal tells of may have happened just as the server's clock was read.
+        let cpu_time = self.engine.tmux.cpu_time().filter(|_| !(churned || prompted || blind));
+        let asks = !self.slumber.continues(cpu_time, Instant::now());
         let away = asks && self.ask().await;
 
         let State { listener, panes, order, .. } = &mut *self.engine.state();

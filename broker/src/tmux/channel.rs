@@ -1,6 +1,7 @@
 //! Runs batches in order, and keeps a client going while servers come, go and hang.
 
 use std::{
+    io::ErrorKind::{ConnectionRefused, NotFound},
     path::PathBuf,
     sync::{
         Arc,
@@ -149,10 +150,7 @@ impl Channel {
             return Err(TmuxError::Unresponsive);
         }
         if self.client.is_none() {
-            let Some(server_pid) = self.server_pid().await else {
-                self.fifo_unseen = false;
-                return Err(TmuxError::NoServer);
-            };
+            let server_pid = self.server_pid().await.inspect_err(|_| self.fifo_unseen = false)?;
             if !self.fifo_unseen {
                 self.connect(server_pid).await?;
             }
@@ -163,8 +161,9 @@ impl Channel {
         };
         let error = match outcome {
             Ok(Ok(output)) => return Ok(output),
-            Ok(Err(_)) if self.server_pid().await.is_none() => TmuxError::NoServer,
-            Ok(Err(_)) => TmuxError::Unusable("the connection to tmux was lost".into()),
+            Ok(Err(_)) => {
+                self.server_pid().await.err().unwrap_or(TmuxError::Unusable("the connection to tmux was lost".into()))
+            }
             Err(_) => TmuxError::Unresponsive,
         };
         self.retire().await;
@@ -183,7 +182,7 @@ impl Channel {
         if self.fifo_unseen {
             return Ok(());
         }
-        self.server_pid().await.ok_or(TmuxError::NoServer)?;
+        self.server_pid().await?;
         // A client of another version is dropped with no better word than "server exited unexpectedly".
         let theirs = std::fs::read_link(format!("/proc/{server_pid}/exe")).ok();
         Err(TmuxError::Unusable(
@@ -206,7 +205,11 @@ impl Channel {
     }
 
     /// A socket file outlives its server, so only connecting tells.
-    async fn server_pid(&self) -> Option<i32> {
-        Some(UnixStream::connect(&self.server.socket).await.ok()?.peer_cred().ok()?.pid().unwrap_or_default())
+    async fn server_pid(&self) -> Result<i32, TmuxError> {
+        match UnixStream::connect(&self.server.socket).await.and_then(|stream| stream.peer_cred()) {
+            Ok(server) => Ok(server.pid().unwrap_or_default()),
+            Err(error) if matches!(error.kind(), NotFound | ConnectionRefused) => Err(TmuxError::NoServer),
+            Err(error) => Err(TmuxError::Unusable(format!("cannot reach tmux: {error}"))),
+        }
     }
 }
