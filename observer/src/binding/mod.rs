@@ -84,7 +84,8 @@ impl Binder {
         if is_due || has_moved || has_news {
             self.decide_at = store.write(|tx| self.place(tx, view)).unwrap_or(Some(now + RETRY));
             self.own_logs = self.runs.values().filter_map(Run::own_log).cloned().collect();
-            self.watch();
+            // No event tells that a watched folder's parent was renamed.
+            self.watch(has_moved);
         }
     }
 
@@ -126,7 +127,7 @@ impl Binder {
             let evidence = search.evidence(run.held.as_ref()).await;
             has_news |= run.looked(evidence);
         }
-        self.watch();
+        self.watch(false);
         has_news
     }
 
@@ -172,9 +173,9 @@ impl Binder {
     }
 
     /// Watches the folders that the evidence rests on.
-    fn watch(&mut self) {
+    fn watch(&mut self, afresh: bool) {
         let folders: BTreeSet<&PathBuf> = self.runs.values().flat_map(|run| &run.evidence.sources.folders).collect();
-        if !folders.iter().copied().eq(&self.watched) {
+        if afresh || !folders.iter().copied().eq(&self.watched) {
             self.watched = folders.into_iter().cloned().collect();
             let targets = self.watched.iter().map(|folder| (folder.clone(), Target::Folder(folder.clone())));
             let unseen = self.watches.follow(targets.collect());
