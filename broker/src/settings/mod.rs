@@ -47,6 +47,9 @@ impl Store {
     pub fn load(Instance { config, paths, .. }: &Instance) -> Result<Self> {
         let from_yaml = patch::apply(&patch::defaults(), &patch::from_config(config))
             .and_then(Live::new)
+            .map_err(|problem| {
+                problem.strip_prefix("overrides").map_or(problem.clone(), |rest| format!("`panes`{rest}"))
+            })
             .map_err(|problem| anyhow!("cannot load {}: {problem}", paths.config().display()))?;
         let path = paths.overlay();
         let context =

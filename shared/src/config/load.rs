@@ -43,7 +43,8 @@ pub fn parse(text: &str) -> Result<Loaded> {
         Option::<Config>::deserialize(serde_ignored::Deserializer::new(deserializer, &mut note))
     });
     let key = track.path();
-    let place = if key.iter().len() == 0 { String::new() } else { format!("`{key}`: ") };
+    // `?` stands for a key that could not be read.
+    let place = if key.iter().len() == 0 { String::new() } else { format!("`{key}`: ").replace(".?", "") };
     // Text copied from a web page has these, and no editor shows them.
     let odd_space = text.lines().position(|line| line.contains('\u{a0}'));
     let hint = odd_space.map(|index| format!("; line {} has a no-break space, which is no space to YAML", index + 1));
@@ -52,6 +53,9 @@ pub fn parse(text: &str) -> Result<Loaded> {
     let mut warnings: Vec<_> = unknown.iter().map(|key| unknown_key(key) + &hint).collect();
     if config.auto_naming.is_some() {
         warnings.push("`auto_naming` has no effect: `naming_mode: smart` uses the titles that agents generate".into());
+    }
+    if config.server.public_url.as_ref().is_some_and(|url| url.path() != "/") {
+        warnings.push("`server.public_url` has a path, but the app works only at the root of its host".into());
     }
     Ok(Loaded { config, warnings })
 }
@@ -119,6 +123,12 @@ mod tests {
     fn a_public_url_without_its_scheme_is_refused() {
         let message = parse("server: {public_url: 'desk.example:8787'}").err().unwrap().to_string();
         assert!(message.contains("`server.public_url`") && message.contains("https://"), "{message}");
+    }
+
+    #[test]
+    fn a_public_url_with_a_path_is_warned_of() {
+        let warnings = |url| parse(&format!("server: {{public_url: '{url}'}}")).unwrap().warnings.len();
+        assert_eq!(["https://desk.example", "https://desk.example/vmux"].map(warnings), [0, 1]);
     }
 
     #[test]
