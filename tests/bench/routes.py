@@ -16,8 +16,9 @@ from pathlib import Path
 from statistics import median
 
 from bench.harness.latency import timed_ms
-from bench.harness.scenes import GROUPS, Trial
+from bench.harness.scenes import GROUPS
 from bench.harness.table import print_table
+from bench.harness.trials import Trial
 from rig import REPOSITORY, VMUX, Home, Tmux, Vmux
 
 # They run until they are stopped, or need systemd; `speed` times their start.
@@ -30,7 +31,8 @@ def measure(group: str, size: int, trials: int) -> dict[str, float]:
         return timed_ms(lambda: trial.run(prepared))
 
     with Home() as home, Tmux(home) as tmux, Vmux(tmux) as vmux:
-        return {name: median(once(trial) for _ in range(trials)) for name, trial in GROUPS[group].scene(vmux, size)}
+        scene = GROUPS[group].scene(vmux, size)
+        return {name: median(once(trial) for _ in range(1 if trial.once else trials)) for name, trial in scene}
 
 
 def rows(groups: list[str], trials: int) -> Iterator[list[object]]:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rig import wait_until
+from rig import stopped, wait_until
 from sessions.workspace import idle, interaction, pending, prompt, reply, session_on, wait, wait_resolved
 
 
@@ -111,6 +111,25 @@ def test_a_reply_types_once_and_only_into_the_question_it_names(lab, vmux, tmux)
     pane.keys("marker")
     pane.wait_for("marker")
     assert pane.screen().strip() == "marker"
+
+
+def test_a_reply_that_the_observer_dies_in_is_not_typed_again(lab, vmux, tmux):
+    pane = lab.claude()
+    pane.submit("lab:ask")
+    session = session_on(vmux, pane)
+    decision = pending(vmux, session)
+
+    with ThreadPoolExecutor() as pool, stopped(tmux.server):
+        lost = pool.submit(reply, vmux, decision, "MySQL", idempotency_key="first")
+        wait_until(lambda: vmux.ok("GET", f"/api/decisions/{decision['id']}")["status"] != "pending", "the reply")
+        vmux.kill("observer")
+    assert lost.result().status_code in (409, 503)
+
+    wait_until(lambda: reply(vmux, decision, "MySQL", idempotency_key="first").status_code == 202, "the retry")
+    assert reply(vmux, decision, "SQLite").status_code == 409
+    pane.wait_for("→ MySQL")
+    wait_resolved(vmux, decision)
+    assert vmux.wait_pane(pane, status="idle")["draft"] is None
 
 
 def test_codex_s_blocking_and_async_questions_and_its_plan_are_answered(lab, vmux, home):

@@ -8,43 +8,13 @@ import subprocess
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from bench.harness.session_scenes import conversation, real_agent
+from bench.harness.trials import Scene, Trial, command, route
 from push.services import Browser, Service
-from rig import VMUX, Client, Vmux, draw, replay, wait_until
+from rig import VMUX, Vmux, draw, replay, wait_until
 from rig.events import Events
 from rig.loads import LoggingAgent, build_panes
 from uploads.images import MIB, png, upload
-
-
-class Trial(NamedTuple):
-    """Only `run` is timed. It is given what `prepare` returns."""
-
-    run: Callable[[Any], object]
-    prepare: Callable[[], object] = dict
-
-
-Row = tuple[str, Trial]
-Scene = Iterator[Row]
-
-
-def route(client: Client, name: str, prepare: Callable[[], object] = dict, **fixed: Any) -> Row:
-    """`name` is `METHOD /path`, and then any remark. `prepare` gives more of httpx's options, and the path's `id`."""
-    method, path = name.partition(",")[0].split()
-
-    def run(options: dict[str, Any]) -> None:
-        response = client.http.request(method, path.format(id=options.pop("id", None)), **fixed | options)
-        assert response.is_success, f"{name}: {response.text}"
-
-    return name, Trial(run, prepare)
-
-
-def command(vmux: Vmux, name: str, *more: str, prepare: Callable[[], object] = tuple) -> Row:
-    """`name` is the start of the command line. `prepare` gives its last arguments."""
-
-    def run(last: tuple[str, ...]) -> None:
-        done = vmux.cli(*name.partition(",")[0].split()[1:], *more, *last)
-        assert done.returncode == 0, f"{name}: {done.stdout}{done.stderr}"
-
-    return name, Trial(run, prepare)
 
 
 def allow_creation(vmux: Vmux) -> str:
@@ -269,6 +239,8 @@ class Group(NamedTuple):
 GROUPS = {
     "panes": Group("panes", (10, 500), panes),
     "history": Group("lines in 50 panes", (40, 2000), history),
+    "conversation": Group("messages", (1000, 100_000), conversation),
+    "real-agent": Group("panes", (10, 500), real_agent),
     "directories": Group("entries", (100, 100_000), directories),
     "overrides": Group("overrides", (10, 2000), overrides),
     "tokens": Group("tokens", (10, 980), tokens),
