@@ -10,5 +10,9 @@ pub fn now() -> f64 {
 
 /// Milliseconds since the Unix epoch, as `/v2` carries them.
 pub fn now_millis() -> u64 {
-    (now() * 1000.0) as u64
+    millis(now())
+}
+
+pub fn millis(seconds: f64) -> u64 {
+    (seconds * 1000.0) as u64
 }

@@ -9,6 +9,7 @@ pub mod paths;
 pub mod process;
 pub mod rpc;
 pub mod sandbox;
+pub mod text;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -1,7 +1,5 @@
 //! One step of answering an agent's dialog. Each is tied to the prompt that the observer verified.
 
-use std::time::Duration;
-
 use tonic::Status;
 use vmux_proto::{
     AgentAddress, AnswerRequest, Grant, Kind, MenuOption, PromptKind, RowTick, WrittenAnswer, answer_request::Action,
@@ -12,13 +10,10 @@ use crate::{
     Broker,
     board::PaneView,
     detect::{Prompt, TextTarget},
-    input::{Expect, Turn, printable, prompt_changed, same_prompt},
+    input::{EFFECT_TIME, Expect, MAX_MOVES, Turn, printable, prompt_changed, same_prompt},
     tmux::send::Stroke,
 };
 
-const EFFECT_TIME: Duration = Duration::from_millis(1500);
-/// More than the rows of any question.
-const MAX_MOVES: usize = 32;
 /// Codex's keys for a question that does not block the turn, and for a note on one that does.
 const EXPAND: &str = "S-Left";
 const SKIP: &str = "C-]";

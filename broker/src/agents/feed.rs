@@ -1,7 +1,7 @@
 //! The panes as the observer needs them. A spinner or someone's typing sends it nothing.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -99,16 +99,17 @@ impl Sent {
 
 impl Feed {
     fn advance(&mut self, board: Arc<Board>) -> ObservedUpdate {
-        let mut before = std::mem::take(&mut self.sent);
-        let mut update = ObservedUpdate::default();
-        for view in board.panes.iter().filter(|view| view.listed) {
-            let sent = match before.remove(&view.pane.id) {
-                Some(sent) if Arc::ptr_eq(&sent.view, view) => sent,
-                known => look_again(known, view, &mut update.changed),
-            };
-            self.sent.insert(view.pane.id.clone(), sent);
+        let (mut update, listed) = (ObservedUpdate::default(), board.panes.iter().filter(|view| view.listed));
+        for view in listed.clone() {
+            if !self.sent.get(&view.pane.id).is_some_and(|sent| Arc::ptr_eq(&sent.view, view)) {
+                let sent = look_again(self.sent.remove(&view.pane.id), view, &mut update.changed);
+                self.sent.insert(view.pane.id.clone(), sent);
+            }
         }
-        update.removed = before.into_keys().collect();
+        if self.sent.len() > listed.clone().count() {
+            let ids: HashSet<_> = listed.map(|view| &view.pane.id).collect();
+            update.removed = self.sent.extract_if(|id, _| !ids.contains(id)).map(|(id, _)| id).collect();
+        }
         let known = self.board.replace(board.clone());
         if known.as_ref().is_none_or(|known| !Arc::ptr_eq(&known.settings, &board.settings)) {
             update.settings = Some((*board.settings).clone());

@@ -13,6 +13,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+pub use select::{EFFECT_TIME, MAX_MOVES};
 pub use text::printable;
 use tokio::sync::{OwnedMutexGuard, watch};
 use tonic::Status;

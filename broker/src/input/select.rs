@@ -19,8 +19,10 @@ use crate::{
 
 /// So soon after an answer, a select that names no prompt is taken for a double tap.
 const DOUBLE_TAP: Duration = Duration::from_secs(1);
-const EFFECT_TIME: Duration = Duration::from_millis(1500);
-const MAX_MOVES: usize = 64;
+/// How long a dialog may take to show what a key did.
+pub const EFFECT_TIME: Duration = Duration::from_millis(1500);
+/// More than the rows of any menu.
+pub const MAX_MOVES: usize = 64;
 
 /// The last answer given in a pane: the prompt's fingerprint, and when its effect was seen.
 #[derive(Default)]

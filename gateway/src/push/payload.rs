@@ -93,7 +93,7 @@ impl Message {
             // Web Push allows a topic of 32 characters.
             tag: BASE64_URL_SAFE_NO_PAD.encode(&tag.as_ref()[..24]),
             url,
-            timestamp: (self.first().began * 1000.0) as i64,
+            timestamp: vmux_shared::clock::millis(self.first().began) as i64,
             instance_id: self.instance_id.clone(),
             count: self.notices.len(),
             badge: self.badge,
@@ -207,11 +207,7 @@ fn is_invisible(character: char) -> bool {
 }
 
 fn clip(text: &str, limit: usize) -> String {
-    let shown = text.chars().map(|character| if is_invisible(character) { ' ' } else { character });
-    match text.chars().nth(limit) {
-        Some(_) => shown.take(limit - 1).chain(['…']).collect(),
-        None => shown.collect(),
-    }
+    vmux_shared::text::clip(text, limit).replace(is_invisible, " ")
 }
 
 #[cfg(test)]

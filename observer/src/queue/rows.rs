@@ -72,7 +72,7 @@ impl Entry {
             text: self.text(db)?,
             delivery: self.delivery.into(),
             state: state.into(),
-            created: (self.created_at * 1000.0) as u64,
+            created: vmux_shared::clock::millis(self.created_at),
         })
     }
 

@@ -30,6 +30,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use tokio::sync::{Notify, watch};
 use tonic::Status;
 pub use vmux_proto::stored_event::Change;
+use vmux_shared::clock::now;
 
 pub const FILE_NAME: &str = "observer.sqlite3";
 pub const KEPT: &str = "The file has been kept; move it away and restart to begin afresh";
@@ -122,11 +123,6 @@ impl Store {
         }
         error.into_status()
     }
-}
-
-/// Whole microseconds, which come back from JSON unchanged.
-fn now() -> f64 {
-    (vmux_shared::clock::now() * 1e6).floor() / 1e6
 }
 
 impl Db<'_> {

@@ -14,7 +14,7 @@ use vmux_shared::rpc;
 use super::event::{Event, EventSubject, Payload, SessionError};
 use crate::{
     app::App,
-    v2::sessions::shapes::{CacheTokens, Part, QuestionRequest, StepTokens, ToolState, child_id, millis, part_id},
+    v2::sessions::shapes::{CacheTokens, Part, QuestionRequest, StepTokens, ToolState, child_id, part_id},
 };
 
 const RETRY: Duration = Duration::from_millis(250);
@@ -94,7 +94,7 @@ fn delta(stored: &StoredEvent) -> Option<Event> {
 
 fn durable(StoredEvent { sequence, at, agent_id, change, .. }: StoredEvent) -> Option<Event> {
     let event = about(&agent_id, payload(agent_id.clone(), sequence, change?)?);
-    Some(Event { id: format!("evt_{sequence}"), sequence, timestamp: millis(at), ..event })
+    Some(Event { id: format!("evt_{sequence}"), sequence, timestamp: vmux_shared::clock::millis(at), ..event })
 }
 
 /// `None` for what only `/ws/agents` reports.

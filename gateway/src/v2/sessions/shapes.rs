@@ -6,13 +6,10 @@ use vmux_proto::{
     Activity, AgentLifecycle, AgentRuntime, Association, CallState, ChatMessage, ChildSession, Decision, DecisionKind,
     MessageRole, MessageStatus, SessionState,
 };
+use vmux_shared::clock::millis;
 
 /// Joins a session's id and its subagent's into the child session's id.
 pub const CHILD_SEPARATOR: char = '.';
-
-pub fn millis(seconds: f64) -> u64 {
-    (seconds * 1000.0) as u64
-}
 
 #[derive(Clone, Serialize, ToSchema)]
 pub struct Session {
