@@ -97,11 +97,10 @@ def test_a_reply_types_once_and_only_into_the_question_it_names(lab, vmux, tmux)
     assert reply(vmux, decision, "MySQL", idempotency_key=winner).status_code == 202
     assert reply(vmux, again, "MySQL", idempotency_key=winner).status_code == 409
     assert reply(vmux, decision, "MySQL").status_code == 409
-    # A dialog ignores keys for a moment after it is drawn.
+    # A dialog ignores keys for a moment after it is drawn, and those that choose for longest.
     wait_until(lambda: (pane.keys("Down"), pane.wait_for("❯ 2.", 3)), "the highlight to move")
-    pane.keys("2")
+    wait_until(lambda: (pane.keys("Enter"), pane.wait_for("→ SQLite", 1)), "the answer to be taken")
     wait_resolved(vmux, again)
-    pane.wait_for("→ SQLite")
 
     session_on(vmux, pane, idle)
     pane.submit("lab:ask-plain")
