@@ -3,7 +3,7 @@
     scripts/bench speed [--panes 10 50 200] [--only plain agents dialog trustmux]
 
 Latencies are medians. CPU counts the server's processes, the children they reaped and the tmux server,
-less what tmux spends on the same output with no server watching.
+less what tmux spends on the same output just before and after, with no server watching.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import os
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from statistics import median
+from statistics import mean, median
 
 from bench.harness.cost import TMUX_SERVER, cpu_percent, cpu_shares, memory_mb
 from bench.harness.latency import (
@@ -56,23 +56,36 @@ Frames = Sequence[Callable[[], None]]
 Server = Vmux | Yardstick
 
 
-def contenders(tmux: Tmux) -> Iterator[Server]:
-    """One after the other, so that they never compete."""
-    with yardstick(tmux.home, "polling_baseline.py") as baseline:
-        yield baseline
+def polling(tmux: Tmux) -> contextlib.AbstractContextManager[Yardstick]:
+    return yardstick(tmux.home, "polling_baseline.py")
+
+
+@contextlib.contextmanager
+def started(tmux: Tmux) -> Iterator[Vmux]:
     with Vmux(tmux) as vmux:
         yield vmux.start()
 
 
-def costs(tmux: Tmux, server: Server, busy: Frames, unwatched: float) -> Figures:
-    time.sleep(3)
-    shares = {IDLE: cpu_shares(tmux.server, server.processes, args.seconds)}
-    with animating(busy):
-        shares[BUSY] = cpu_shares(tmux.server, server.processes, args.seconds)
-    shares[BUSY][TMUX_SERVER] -= unwatched
-    if isinstance(server, Vmux):
-        print_table(["By process", *shares[IDLE]], ([row, *parts.values()] for row, parts in shares.items()))
-    return {row: sum(parts.values()) for row, parts in shares.items()} | {MEMORY: memory_mb(server.processes())}
+def cost_once(tmux: Tmux, contender: Callable, count: int, busy: Frames) -> dict[str, Figures]:
+    """Each row, by process."""
+    before = unwatched_cpu(tmux, busy)
+    with contender(tmux) as server, watching(server, count):
+        time.sleep(3)
+        shares = {IDLE: cpu_shares(tmux.server, server.processes, args.seconds)}
+        with animating(busy):
+            shares[BUSY] = cpu_shares(tmux.server, server.processes, args.seconds)
+        shares[MEMORY] = {"all": memory_mb(server.processes())}
+    shares[BUSY][TMUX_SERVER] -= (before + unwatched_cpu(tmux, busy)) / 2
+    return shares
+
+
+def costs(tmux: Tmux, count: int, busy: Frames) -> list[Figures]:
+    """The baseline's and ours. tmux's own work varies by as much as we add to it, so ours is a mean of rounds."""
+    baseline = cost_once(tmux, polling, count, busy)
+    rounds = [cost_once(tmux, started, count, busy) for _ in range(args.rounds)]
+    ours = {row: {part: mean(each[row][part] for each in rounds) for part in baseline[row]} for row in baseline}
+    print_table(["By process", *ours[IDLE]], ([row, *ours[row].values()] for row in (IDLE, BUSY)))
+    return [{row: sum(parts.values()) for row, parts in shares.items()} for shares in (baseline, ours)]
 
 
 def unwatched_cpu(tmux: Tmux, busy: Frames) -> float:
@@ -128,27 +141,28 @@ def floor(home: Home, like: Pane, snapshot_bytes: int) -> Figures:
 
 
 def plain_programs(tmux: Tmux, count: int) -> list[Figures]:
-    panes, results = build_panes(tmux, count - 1), []
+    panes, trials = build_panes(tmux, count - 1), range(args.trials)
     busy, quiet = [compiling(pane) for pane in panes[: max(1, count // 5)]], panes[max(1, count // 5) :]
     with fifo(tmux.home, "received") as (path, received):
         reader = tmux.pane("dd", f"of={path}", "bs=4096")
-        unwatched = unwatched_cpu(tmux, busy)
-        for server in contenders(tmux):
-            with watching(server, count) as watcher:
-                figures = costs(tmux, server, busy, unwatched)
-                with animating(busy):
-                    trials = range(args.trials)
-                    figures[ASKS] = median(attention_ms(watcher, quiet[n % len(quiet)]) for n in trials)
-                    for row, lead_in in ((AFTER_WORK, work), (ON_BEAT, work_until_a_frame_is_due)):
-                        figures[row] = median(attention_ms(watcher, random.choice(quiet), lead_in) for _ in trials[::2])
-                    figures[INPUT] = median(input_ms(server, reader, received) for _ in trials)
-                figures[MEMORY] = memory_mb(server.processes())
-            if isinstance(server, Vmux):
-                snapshot_bytes = len(server.get("/api/state").content)
-                results[0][BYTES], figures[BYTES] = stream_rates(server, busy, panes[0])
-                figures |= output(server, quiet[0]) | restarts(server, count)
-            results.append(figures)
-    return [*results, floor(tmux.home, reader, snapshot_bytes)]
+
+        def under_load(server: Server) -> Figures:
+            with watching(server, count) as watcher, animating(busy):
+                figures = {ASKS: median(attention_ms(watcher, quiet[n % len(quiet)]) for n in trials)}
+                for row, lead_in in ((AFTER_WORK, work), (ON_BEAT, work_until_a_frame_is_due)):
+                    figures[row] = median(attention_ms(watcher, random.choice(quiet), lead_in) for _ in trials[::2])
+                figures[INPUT] = median(input_ms(server, reader, received) for _ in trials)
+                return figures | {MEMORY: memory_mb(server.processes())}
+
+        baseline, ours = costs(tmux, count, busy)
+        with polling(tmux) as server:
+            baseline |= under_load(server)
+        with started(tmux) as vmux:
+            ours |= under_load(vmux)
+            snapshot_bytes = len(vmux.get("/api/state").content)
+            baseline[BYTES], ours[BYTES] = stream_rates(vmux, busy, panes[0])
+            ours |= output(vmux, quiet[0]) | restarts(vmux, count)
+    return [baseline, ours, floor(tmux.home, reader, snapshot_bytes)]
 
 
 def agents(tmux: Tmux, count: int) -> list[Figures]:
@@ -158,11 +172,7 @@ def agents(tmux: Tmux, count: int) -> list[Figures]:
             replay(tmux, "codex/idle-after-reply-120x40")
         else:
             LoggingAgent(tmux, "claude/idle-after-edit-120x40", "idle").say("The edit is done.")
-    unwatched, results = unwatched_cpu(tmux, busy), []
-    for server in contenders(tmux):
-        with watching(server, count):
-            results.append(costs(tmux, server, busy, unwatched))
-    return results
+    return costs(tmux, count, busy)
 
 
 def real_dialog(tmux: Tmux, count: int, cli: str) -> Figures:
@@ -219,6 +229,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--trials", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=8, help="length of each CPU sample")
+    parser.add_argument("--rounds", type=int, default=3, help="of vmux's CPU samples")
     args = parser.parse_args()
     rival = {OUTPUT: trustmux_output_ms(args.trials)} if "trustmux" in args.only else {}
     for count in args.panes:
