@@ -85,6 +85,7 @@ def panes(vmux: Vmux, count: int) -> Scene:
     ask()
     yield command(vmux, "vmux next")
     yield "vmux events, to the first line", Trial(first_line)
+    vmux.config_path.chmod(0o600)
     yield command(vmux, "vmux doctor")
     yield route(vmux, "POST /api/tmux/create, with its 300 ms wait", json={"type": "session", "cwd": work})
     yield route(vmux, "POST /v2/sessions, with that wait", params={"directory": work})
