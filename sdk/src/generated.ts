@@ -4386,7 +4386,10 @@ export interface operations {
     };
     state: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only the pane with this id. */
+                id?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;

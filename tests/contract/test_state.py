@@ -76,6 +76,14 @@ def test_lines_are_the_screen_and_capture_lines_of_history(tmux, vmux):
         vmux.wait_pane(pane, lambda shown, count=count: text_of(shown) == numbers[-count - 10 :])
 
 
+def test_state_can_be_asked_for_one_pane(tmux, vmux):
+    panes = [tmux.pane() for _ in range(3)]
+    for pane in panes:
+        vmux.wait_pane(pane)
+    for wanted, expected in [(panes[1].id, [panes[1].id]), ("%999", [])]:
+        assert [shown["id"] for shown in vmux.ok("GET", "/api/state", params={"id": wanted})["panes"]] == expected
+
+
 def test_preview_is_the_last_six_lines_that_are_not_blank(tmux, vmux):
     pane = tmux.pane(rows=4)
     pane.show("".join(f"line {n}\n\n   \n" for n in range(9)))

@@ -5,7 +5,8 @@ use std::{convert::Infallible, time::Duration};
 
 use axum::{body::Body, extract::State, http::header, response::IntoResponse};
 use futures_util::stream;
-use utoipa::ToSchema;
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 use vmux_proto::{Grant, Pane, Scope};
 
@@ -13,6 +14,7 @@ use crate::{
     app::App,
     auth::Caller,
     error::ApiError,
+    extract::Params,
     mirror::{Board, Mirrored},
     routes::Routes,
 };
@@ -42,18 +44,30 @@ struct PaneState {
     lines: Vec<String>,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Filter {
+    /// Only the pane with this id.
+    id: Option<String>,
+}
+
 /// Every listed pane, with its text.
-#[utoipa::path(get, path = "/api/state", responses((status = 200, body = Snapshot)))]
-async fn state(State(app): State<App>, caller: Caller) -> Result<impl IntoResponse, ApiError> {
-    let body = stream::iter(parts(&*app.live_board()?, &caller.grant).map(Ok::<_, Infallible>));
+#[utoipa::path(get, path = "/api/state", params(Filter), responses((status = 200, body = Snapshot)))]
+async fn state(
+    State(app): State<App>,
+    caller: Caller,
+    Params(filter): Params<Filter>,
+) -> Result<impl IntoResponse, ApiError> {
+    let body = stream::iter(parts(&*app.live_board()?, &caller.grant, filter.id.as_deref()).map(Ok::<_, Infallible>));
     Ok(([(header::CONTENT_TYPE, "application/json")], Body::from_stream(body)))
 }
 
 /// The snapshot's JSON in parts, so that no client costs a copy of the whole.
-pub fn parts(board: &Board, grant: &Grant) -> impl Iterator<Item = String> + use<> {
+pub fn parts(board: &Board, grant: &Grant, only: Option<&str>) -> impl Iterator<Item = String> + use<> {
     let pass = Duration::from_secs_f64(board.settings.poll_interval);
     let changed = |mirrored: &Mirrored| mirrored.pane.updated > 0.0 && mirrored.text_changed.elapsed() < pass;
-    let panes: Vec<_> = board.visible(grant).map(|mirrored| (mirrored.clone(), changed(mirrored))).collect();
+    let wanted = board.visible(grant).filter(|mirrored| only.is_none_or(|id| id == mirrored.pane.id));
+    let panes: Vec<_> = wanted.map(|mirrored| (mirrored.clone(), changed(mirrored))).collect();
     let (mut panes, mut opening) = (panes.into_iter(), Some(r#"{"type":"state","panes":["#));
     std::iter::from_fn(move || {
         let mut json = String::with_capacity(PART_BYTES + PART_BYTES / 4);

@@ -64,7 +64,7 @@ async fn stream(app: &App, connection: &Connection, socket: &mut Socket) -> Opti
                 return Some(CloseCode::Again);
             }
             let started = Instant::now();
-            socket.send_parts(snapshot::parts(&board, grant)).await?;
+            socket.send_parts(snapshot::parts(&board, grant, None)).await?;
             rested = Instant::now() + started.elapsed() * REST;
             due = Instant::now() + Duration::from_secs_f64(board.settings.poll_interval);
         }
