@@ -94,6 +94,7 @@ def test_the_exit_code_of_wait_says_how_it_ended(vmux, tmux):
     assert run(vmux, "wait", failed.id, code=11) == "failed\n"
     run(vmux, "wait", idle.id, "--until", "error", "--timeout", "0.2", code=124)
     run(vmux, "wait", idle.id, "--timeout", "-1", code=2)
+    run(vmux, "send", idle.id, "go", "--timeout", "1", code=2)
     wait_until(lambda: not connections(vmux), "the earlier waits to go")
     with Background.command(vmux, "wait", leaving.id, "--until", "needs_input") as waiting:
         wait_until(lambda: connections(vmux), "the wait to connect")

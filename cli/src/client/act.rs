@@ -22,6 +22,7 @@ const RESEND_TIME: Duration = Duration::from_secs(15);
 const CLOSING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Args)]
+#[command(mut_arg("timeout", |timeout| timeout.requires("wait")))]
 pub struct Send {
     /// A pane's id, target or name, or a session's id
     pane: String,
