@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from bench.harness.session_scenes import conversation, real_agent
 from bench.harness.trials import Scene, Trial, command, route
 from push.services import Browser, Service
-from rig import VMUX, Vmux, draw, replay, wait_until
+from rig import VMUX, Vmux, wait_until
 from rig.events import Events
 from rig.loads import LoggingAgent, build_panes
 from uploads.images import MIB, png, upload
@@ -26,8 +26,7 @@ def allow_creation(vmux: Vmux) -> str:
 
 def panes(vmux: Vmux, count: int) -> Scene:
     tmux, work, turns = vmux.tmux, allow_creation(vmux), itertools.count()
-    asker, plain = tmux.recorder(), build_panes(tmux, count - 3)[-1]
-    drafter, agent = replay(tmux, "claude/idle-draft-120x40", record=True), LoggingAgent(tmux)
+    asker, plain, agent = tmux.pane("cat"), build_panes(tmux, count - 2)[-1], LoggingAgent(tmux)
     vmux.start().wait_pane(agent.pane)
     vmux.wait_pane(plain, status="idle")
 
@@ -39,10 +38,6 @@ def panes(vmux: Vmux, count: int) -> Scene:
         asker.show(f"\n{question} (y/n) ")
         shown = wait_until(lambda: question in ((shown := state(asker.id))["question"] or "") and shown)
         return {"id": asker.id, "key": "y", "prompt_fingerprint": shown["prompt_fingerprint"]}
-
-    def draft() -> dict[str, object]:
-        draw(drafter, "claude/idle-draft-120x40")
-        return {"json": {"id": drafter.id, "draft": wait_until(lambda: state(drafter.id)["draft"]), "action": "send"}}
 
     def revision() -> dict[str, object]:
         return {"json": {"id": plain.id, "expected_revision": state(plain.id)["lifecycle"]["revision"]}}
@@ -59,9 +54,6 @@ def panes(vmux: Vmux, count: int) -> Scene:
             assert b"pane.snapshot" in events.stdout.readline()
             events.kill()
 
-    def session() -> dict[str, str]:
-        return {"id": vmux.ok("POST", "/v2/sessions", params={"directory": work})["id"]}
-
     for path in ("/v2/health", "/v2/meta", "/v2/runtime", "/v2/capabilities", "/v2/plugins", "/v2/openapi.json"):
         yield route(vmux, f"GET {path}")
     yield route(vmux, "GET /")
@@ -73,7 +65,6 @@ def panes(vmux: Vmux, count: int) -> Scene:
     yield route(vmux, "PUT /api/panes/lifecycle/acknowledge", revision)
     yield route(vmux, "PATCH /api/config, one number", lambda: {"json": {"usage_alert_threshold": next(turns)}})
     yield route(vmux, "POST /api/select", lambda: {"json": ask()})
-    yield route(vmux, "POST /api/draft", draft)
     yield route(vmux, "GET /api/tmux/creation")
     yield command(vmux, "vmux ls")
     yield command(vmux, "vmux status")
@@ -88,9 +79,6 @@ def panes(vmux: Vmux, count: int) -> Scene:
     vmux.config_path.chmod(0o600)
     yield command(vmux, "vmux doctor")
     yield route(vmux, "POST /api/tmux/create, with its 300 ms wait", json={"type": "session", "cwd": work})
-    yield route(vmux, "POST /v2/sessions, with that wait", params={"directory": work})
-    yield route(vmux, "DELETE /v2/sessions/{id}", session)
-    yield command(vmux, "vmux new, with that wait", work)
 
 
 def history(vmux: Vmux, lines: int) -> Scene:

@@ -3,7 +3,7 @@
 import itertools
 import uuid
 
-from bench.harness.trials import Scene, route
+from bench.harness.trials import Scene, command, route
 from rig import Lab, Vmux, wait_until
 from rig.loads import build_panes
 from sessions.workspace import idle, interaction, pending, prompt, session_on, wait
@@ -73,6 +73,8 @@ def real_agent(vmux: Vmux, count: int) -> Scene:
     build_panes(vmux.tmux, count - 1)
     with Lab(vmux.tmux) as lab:
         pane, numbers = lab.claude(), itertools.count()
+        roots, runtimes = [{"label": "Work", "path": pane.cwd}], {"claude": lab.command("claude")}
+        vmux.configure({"creation": {"enabled": True, "roots": roots, "runtimes": runtimes}})
         session = session_on(vmux.start(), pane, idle)
 
         def begin(text: str) -> None:
@@ -83,6 +85,15 @@ def real_agent(vmux: Vmux, count: int) -> Scene:
             wait_until(lambda: wait(vmux, session) == "idle")
             guard = {"expected_binding_revision": session_on(vmux, pane, idle)["binding_revision"]}
             return {"id": session["id"], "json": {"text": "Hello", "client_message_id": uuid.uuid4().hex} | guard}
+
+        def draft() -> dict[str, object]:
+            wait_until(lambda: wait(vmux, session) == "idle")
+            pane.paste("Hello")
+            vmux.wait_pane(pane, draft="Hello")
+            return {"json": {"id": pane.id, "draft": "Hello", "action": "send"}}
+
+        def created() -> dict[str, object]:
+            return {"id": vmux.ok("POST", "/v2/sessions", params={"directory": str(pane.cwd)})["id"]}
 
         def working() -> dict[str, object]:
             begin(lab.script({"text": "Never sent.", "hold": "for ever"}))
@@ -105,6 +116,7 @@ def real_agent(vmux: Vmux, count: int) -> Scene:
             return {"id": asked["id"], "json": choice | guards | {"prompt_fingerprint": asked["prompt_fingerprint"]}}
 
         yield route(vmux, "POST /api/agents/{id}/messages", message)
+        yield route(vmux, "POST /api/draft", draft)
         yield route(vmux, "POST /v2/interactions/permissions/{id}/reply", permission)
         yield route(vmux, "POST /v2/interactions/questions/{id}/reply", question, json={"answers": [["MySQL"]]})
         yield route(vmux, "POST /v2/interactions/questions/{id}/reject", question)
@@ -112,3 +124,6 @@ def real_agent(vmux: Vmux, count: int) -> Scene:
         answered = vmux.ok("GET", "/api/decisions")["decisions"][0]["id"]
         yield route(vmux, "GET /api/decisions/{id}", lambda: {"id": answered})
         yield route(vmux, "POST /v2/sessions/{id}/abort", working)
+        yield route(vmux, "DELETE /v2/sessions/{id}", created)
+        yield route(vmux, "POST /v2/sessions", params={"directory": str(pane.cwd)})
+        yield command(vmux, "vmux new", str(pane.cwd))
