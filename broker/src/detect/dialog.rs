@@ -180,7 +180,7 @@ impl Reader<'_> {
             ..Controls::default()
         };
         if let Some(menu) = menu {
-            self.read_focus(menu, &options, below, &mut controls);
+            self.read_focus(menu, &options, lines, &mut controls);
         }
         let approves =
             |option: &MenuOption| option.selected && !matches!(option.effect(), Effect::Choose | Effect::Reject);
@@ -217,13 +217,11 @@ impl Reader<'_> {
     }
 
     /// Whether a text field has the keyboard.
-    fn read_focus(&self, menu: &Menu, options: &[MenuOption], below: &[Line], controls: &mut Controls) {
-        if let (Some(key), [rule, notes, ..]) = (&self.rules.notes_key, below)
-            && rule.is_rule()
-        {
+    fn read_focus(&self, menu: &Menu, options: &[MenuOption], lines: &[Line], controls: &mut Controls) {
+        if let Some(notes) = lines.get(menu.rows.end + 1).filter(|line| menu::is_notes(self.rules, lines, **line)) {
             controls.in_field = true;
             controls.field_filled = composer::draft(&[notes.after_marker()]).is_some();
-            controls.leave_field = Some(key.clone());
+            controls.leave_field.clone_from(&self.rules.notes_key);
         } else if let Some((item, option)) = menu.items.iter().zip(options).find(|(item, _)| item.selected) {
             let geometry = self.screen.geometry;
             let has_cursor = geometry.cursor_visible && menu.rows.contains(&geometry.cursor.1.into());

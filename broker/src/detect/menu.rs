@@ -52,6 +52,17 @@ fn unmarked<'a>(rules: &DialogRules, line: Line<'a>) -> Line<'a> {
     if scrolls || is_marked(rules, line) { line.after_marker() } else { line }
 }
 
+/// The first row of a field below a menu, which has the highlight's marker too. A rule parts them, or
+/// in a terminal with few colours only a blank row.
+pub(super) fn is_notes(rules: &DialogRules, lines: &[Line], line: Line) -> bool {
+    let [above @ .., gap] = &lines[..line.row] else { return false };
+    let mut paragraph = above.iter().rev().take_while(|line| !line.is_blank());
+    let follows_highlight = gap.is_blank()
+        && is_marked(rules, line)
+        && paragraph.any(|option| option.col == line.col && is_numbered_highlight(rules, *option));
+    rules.notes_key.is_some() && (gap.is_rule() || follows_highlight)
+}
+
 /// The menu around the lowest highlight.
 pub(super) fn highlighted<'a>(rules: &DialogRules, lines: &[Line<'a>]) -> Option<Menu<'a>> {
     if rules.markers.is_empty() {
@@ -60,8 +71,8 @@ pub(super) fn highlighted<'a>(rules: &DialogRules, lines: &[Line<'a>]) -> Option
             None => (rules.buttons && !rules.tabs.matches(line.text)).then(|| buttons(rules, line))?,
         });
     }
-    let in_notes = |line: &Line| rules.notes_key.is_some() && lines[..line.row].last().is_some_and(|l| l.is_rule());
-    let marked = *lines.iter().rfind(|line| is_marked(rules, **line) && !is_past(rules, **line) && !in_notes(line))?;
+    let is_highlight = |line: Line| is_marked(rules, line) && !is_past(rules, line) && !is_notes(rules, lines, line);
+    let marked = *lines.iter().rfind(|line| is_highlight(**line))?;
     let text = marked.after_marker();
     if number(text).is_some() {
         return numbered(rules, lines, marked);

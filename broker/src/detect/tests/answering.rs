@@ -46,6 +46,7 @@ fn text_is_taken_only_by_a_focused_field() {
         ("claude/ask-text-field-80x24", TextTarget::Field),
         ("codex/approval-command-80x24", TextTarget::Menu),
         ("codex/question-notes-80x24", TextTarget::Field),
+        ("codex/question-notes-few-colours-80x24", TextTarget::Field),
         ("codex/question-async-collapsed-80x24", TextTarget::Composer),
     ] {
         assert_eq!(prompt(name).text_goes_to, target, "{name}");
