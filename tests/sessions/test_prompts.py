@@ -6,10 +6,12 @@ VMUX_TEST_PROMPTS sets how many prompts are queued between kills.
 import base64
 import os
 import random
+from concurrent import futures
 
+import psutil
 import pytest
 
-from rig import ROLES, wait_until
+from rig import ROLES, stopped, wait_until
 from sessions.workspace import (
     chat,
     events,
@@ -31,14 +33,24 @@ def held_because(vmux, session, reason):
     wait_until(lambda: queue(vmux, session)["reason"] == reason, f"the queue to wait for {reason}")
 
 
+def send_once_idle(vmux, session, text):
+    """The lab's model is so quick that Codex can draw a turn's spinner after the turn has ended."""
+
+    def send():
+        sent = chat(vmux, session, text, client_message_id=text[:20])
+        assert sent.status_code == 202, sent.text
+        return sent
+
+    return wait_until(send, "the message to be taken")
+
+
 @pytest.mark.parametrize("cli", ["claude", "codex"])
 def test_chat_is_always_one_message(lab, vmux, cli):
     pane = lab.agent(cli)
     texts = ["!touch ran", "a; #(id) $HOME 日本語 🎉 @READ", "ends in \\", "\n".join(f"line {n}" for n in range(800))]
     for text in texts:
         session = session_on(vmux, pane, idle)
-        sent = chat(vmux, session, text, client_message_id=text[:20])
-        assert sent.status_code == 202, sent.text
+        sent = send_once_idle(vmux, session, text)
         wait_observed(vmux, session, sent.json()["message"])
         assert wait(vmux, session) == "idle"
     repeated = chat(vmux, session, texts[0], client_message_id=texts[0], expected_binding_revision=99)
@@ -97,6 +109,19 @@ def test_a_created_session_is_prompted_queued_aborted_and_deleted(lab, start_vmu
 
     vmux.ok("DELETE", path)
     wait_until(lambda: wait(vmux, session) == "offline", "the pane to close")
+
+
+def test_an_abort_stops_a_turn_that_the_screen_does_not_show_yet(lab, vmux):
+    pane = lab.codex("--no-daemon")
+    session = session_on(vmux, pane, idle)
+    with futures.ThreadPoolExecutor() as pool, stopped(psutil.Process(pane.pid).children()[0]):
+        prompt(vmux, session, lab.script({"text": "Never sent", "hold": "forever"}))
+        wait_until(lambda: messages(vmux, session, "user")[0]["status"] == "sent", "the prompt to be typed")
+        abort = pool.submit(vmux.post, f"/v2/sessions/{session['id']}/abort")
+        early, _ = futures.wait([abort], timeout=0.3)
+    assert not early and abort.result().is_success
+    assert wait(vmux, session) == "idle"
+    pane.wait_for("interrupted")
 
 
 def test_queued_prompts_arrive_once_and_in_order_whatever_is_killed(lab, vmux):

@@ -1,10 +1,7 @@
-//! Sending a message to an idle session, and interrupting a turn.
+//! Sending a message to an idle session.
 
 use tonic::{Request, Status};
-use vmux_proto::{
-    AgentRuntime, ChatMessage, ChatRequest, InterruptRequest, Kind, MessageRole, MessageStatus, PaneStatus, SayRequest,
-    Utterance,
-};
+use vmux_proto::{AgentRuntime, ChatMessage, ChatRequest, Kind, MessageStatus, PaneStatus, SayRequest, Utterance};
 
 use super::{Caller, address, check_binding_revision, explain, locate, was_refused};
 use crate::{Observer, project::Agent, store::conflict};
@@ -71,16 +68,4 @@ pub async fn send(observer: &Observer, caller: Caller, request: ChatRequest) -> 
         }
         (message, _) => Ok(message),
     }
-}
-
-pub async fn abort(observer: &Observer, caller: Caller, agent_id: String) -> Result<(), Status> {
-    let (store, grant) = (observer.store()?, Some(caller.grant));
-    let _lane = observer.lanes.enter(&agent_id).await;
-    let (view, agent) = (observer.link.current(), store.read(|db| db.visible_agent(&grant, &agent_id))?);
-    let (pane, process) = locate(&view, &agent)?;
-    let last = store.read(|db| db.last_message(&agent))?;
-    let unanswered = last.filter(|last| last.role() == MessageRole::User && last.client_message_id.is_some());
-    let request =
-        InterruptRequest { to: Some(address(&agent, pane, process)), prompt: unanswered.map(|last| last.content) };
-    observer.link.broker().interrupt(caller.token.request(request)).await.map(drop)
 }

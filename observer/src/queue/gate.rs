@@ -39,6 +39,13 @@ impl Readiness {
         until.filter(|until| (now..=now + LOGGING_SECONDS).contains(until))
     }
 
+    /// A turn has begun, or its prompt has been typed, and the screen does not show it yet.
+    pub fn is_ahead_of_screen(&self, now: f64) -> bool {
+        let is_typed = matches!(self.unobserved, Some((MessageStatus::Sent, _)))
+            && self.in_flight_until(PromptDelivery::Queue, now).is_some();
+        matches!(self.pane, Some(PaneStatus::Idle | PaneStatus::Error)) && (is_typed || self.activity != Activity::Idle)
+    }
+
     /// Which of the waiting prompts goes now. They go in order, except that steering does not wait
     /// behind a prompt that itself waits for the turn to end.
     pub fn next(&self, waiting: &[PromptDelivery], now: f64) -> Result<usize, Hold> {

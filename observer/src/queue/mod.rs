@@ -1,10 +1,12 @@
 //! The prompt queue. A prompt is ours once it is stored, and is typed when its session is ready.
 
+mod abort;
 mod gate;
 mod rows;
 
 use std::{convert::Infallible, sync::Arc};
 
+pub use abort::abort;
 use futures_util::FutureExt;
 use gate::Readiness;
 use tonic::{Code, Request, Status};

@@ -167,7 +167,7 @@ impl Sessions for SessionControl {
 
     async fn abort(&self, request: Request<AbortRequest>) -> Reply<Empty> {
         let (caller, request) = self.caller(request, Scope::Prompt).await?;
-        self.deliver(async move |observer| chat::abort(&observer, caller, request.agent_id).await.map(nothing)).await
+        self.deliver(async move |observer| queue::abort(&observer, caller, request.agent_id).await.map(nothing)).await
     }
 
     async fn reply_to_decision(&self, request: Request<DecisionReply>) -> Reply<Decision> {
