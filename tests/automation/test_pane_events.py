@@ -35,7 +35,7 @@ def test_screen_changes_rebuild_the_text_with_its_colours(tmux, vmux):
         events.until("pane.screen", shows((30, "line 29")))
         pane.show("\x1b[31mred\nstill red\x1b[0m")
         events.until("pane.screen", shows((32, "still red")))
-    assert lines[:30] == [f"line {n}" for n in range(30)]
+    assert [line.rstrip() for line in lines[:30]] == [f"line {n}" for n in range(30)]
     assert lines[31].startswith("\x1b[31mstill red")
 
 

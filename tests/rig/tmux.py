@@ -118,7 +118,11 @@ class Tmux:
         command = ["env", *map(str, argv or ("sleep", "86400"))]
         rest = ["-d", "-c", str(cwd or self.home.path), "-PF", described, *command]
         made = self.run("new-window", "-t", f"={session}:", *rest).stdout if self.server else ""
-        made = made or self("new-session", "-s", session, "-x", str(cols), "-y", str(rows), *rest)
+        if not made:
+            size, window = ["-x", str(cols), "-y", str(rows)], ["-t", f"={session}:"]
+            # tmux 3.2a gives a session's first window its own default size.
+            resize = [";", "resize-window", *window, *size, ";", "set", "-wu", *window, "window-size"]
+            made = self("new-session", "-s", session, *size, *rest, *resize)
         server, pane_id, pid, tty, target = made.removesuffix("\n").split(" ", 4)
         self.server = psutil.Process(int(server))
         return Pane(self, pane_id, int(pid), Path(tty), target)
