@@ -102,6 +102,8 @@ impl Creator {
             if let Some(made) = self.launch(grant, &wanted, &directory, &command).await? {
                 return Ok(made);
             }
+            // If that was the server's only pane, the server is exiting, and would take the next one with it.
+            sleep(PROBATION).await;
         }
         Err(Status::unavailable("the new pane's program exited at once"))
     }
