@@ -50,3 +50,6 @@ def lab(tmux):
     """Starts the real Claude Code and Codex in panes, offline."""
     with Lab(tmux) as lab:
         yield lab
+        # pytest shows these only with a failure.
+        for pane in tmux.run("list-panes", "-a", "-F", "#{pane_id}").stdout.split():
+            print(tmux.run("capture-pane", "-p", "-t", pane).stdout)
