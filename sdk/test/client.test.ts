@@ -10,11 +10,14 @@ import { readRecords } from "../src/sse.js";
 
 type Step = (response: ServerResponse, request: IncomingMessage) => unknown;
 
-/** A server that answers each request with the next step. */
+/** A server that answers each request with the next step, and refuses any beyond the last. */
 async function scripted(context: TestContext, ...steps: Step[]) {
   const seen: { url: string | undefined; body: string }[] = [];
   const server = createServer((request, response) => {
-    void text(request).then((body) => steps[seen.push({ url: request.url, body }) - 1]?.(response, request));
+    void text(request).then((body) => {
+      const step = steps[seen.push({ url: request.url, body }) - 1] ?? fail(400, "unscripted");
+      step(response, request);
+    });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   context.after(() => {
@@ -83,9 +86,20 @@ test("a prompt is repeated under one message id until it is stored", async (cont
   assert.deepEqual(seen, [expected, expected, expected]);
 });
 
+test("a creation is repeated under one request id if its answer is lost, but not if vmux refuses it", async (context) => {
+  const refuse = fail(503, "server.unavailable");
+  const { vmux, seen } = await scripted(context, drop, refuse, (r) => r.end('{"id":"a"}'), refuse);
+  assert.deepEqual(await vmux.sessions.create({ directory: "/work" }), { id: "a" });
+  assert.match(seen[0]?.body ?? "", /"requestId":"[^"]+"/);
+  assert.deepEqual(seen, [seen[0], seen[0], seen[0]]);
+  await assert.rejects(vmux.sessions.create({ directory: "/work" }), { status: 503 });
+  assert.equal(seen.length, 4);
+  assert.notEqual(seen[3]?.body, seen[0]?.body);
+});
+
 test("a call that is not idempotent is never repeated", async (context) => {
-  const { vmux, seen } = await scripted(context, drop, drop);
-  await assert.rejects(vmux.sessions.create({ directory: "/work" }), (error) => {
+  const { vmux, seen } = await scripted(context, drop);
+  await assert.rejects(vmux.sessions.abort("a"), (error) => {
     return error instanceof VmuxError && error.code === "network";
   });
   assert.equal(seen.length, 1);
