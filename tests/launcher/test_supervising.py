@@ -28,11 +28,12 @@ def test_killed_process_comes_back_and_tmux_is_as_before(tmux, start_vmux, role)
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGKILL], ids=lambda s: s.name)
-def test_nothing_outlives_the_launcher(tmux, start_vmux, how):
+def test_nothing_outlives_the_launcher(tmux, make_vmux, how):
     tmux.pane()
     before = tmux.snapshot()
-    vmux = start_vmux()
-    processes = vmux.processes()
+    vmux = make_vmux()
+    vmux.wrapper = ["env", "--default-signal"]  # under nohup, it would inherit an ignored SIGHUP
+    processes = vmux.start().processes()
     vmux.kill("launcher", how)
     wait_until(lambda: all(map(has_ended, processes)), "every process and the tmux client to end")
     assert how not in (signal.SIGTERM, signal.SIGINT) or processes[0].returncode == 0
