@@ -1,7 +1,6 @@
 """A working day to look at, and a tour of every screen of the app in it."""
 
 import json
-import shutil
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +10,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from browser.app import App, button
-from rig import CORPUS, Home, Lab, Pane, Tmux, Vmux, replay, wait_until
+from rig import Home, Lab, Pane, Tmux, Vmux, replay, wait_until
+from workspace.stand_in import captured
 
 SETTINGS = ("appearance", "notifications", "keys", "server", "overrides", "patterns", "devices", "audit", "about")
 # Recorded screens, each with its repository, branch and title.
@@ -71,8 +71,7 @@ def write_past_usage(home: Home, days: int = 30) -> None:
             "message": {"id": f"msg_{day}", "model": f"claude-{'sonnet' if day % 3 else 'opus'}-4-5", "usage": usage},
         }
         home.write(f".claude/projects/past/{session}.jsonl", json.dumps(record) + "\n")
-    for log in sorted((CORPUS / "codex/logs").glob("*.jsonl"))[:1]:
-        shutil.copy(log, home.mkdir(".codex/sessions/2026/01/01") / f"rollout-{log.name}")
+    home.write(".codex/sessions/2026/01/01/rollout-after-new.jsonl", captured("after-new", "codex").decode())
 
 
 def stage(tmux: Tmux, lab: Lab, vmux: Vmux) -> Scene:
